@@ -1,0 +1,123 @@
+# Runs at install time, and copies what the product needs from .deps into lib/foresail. Install.cmake sets ENV_DIR,
+# DEPS_DIR and EXECUTABLES. conda's programs and libraries find each other by relative paths, so their layout is kept.
+cmake_policy(VERSION 3.25)
+file(REAL_PATH "${ENV_DIR}" ENV_DIR)
+cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
+set(carried "${prefix}/lib/foresail")
+set(java_modules java.desktop java.management java.naming java.security.jgss java.security.sasl java.sql jdk.crypto.ec
+                 jdk.management jdk.unsupported)
+
+function(run)
+  execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+function(install_link target path)
+  message(STATUS "Installing: $ENV{DESTDIR}${prefix}/${path}")
+  file(CREATE_LINK "${target}" "$ENV{DESTDIR}${prefix}/${path}" SYMBOLIC)
+endfunction()
+
+# conda writes its folder's path into libraries such as OpenSSL, which read settings and plug-ins from there. On another
+# host anyone might own that path, so it is overwritten with one of the same length that only root could create.
+function(forget_build_path file)
+  string(LENGTH "${ENV_DIR}" length)
+  string(REPEAT / ${length} padding)
+  string(SUBSTRING "/nowhere${padding}" 0 ${length} nowhere)
+  string(REGEX REPLACE "[][\\.*^$|]" "\\\\\\0" pattern "${ENV_DIR}")
+  run("${CMAKE_COMMAND}" -E env LC_ALL=C sed -i "s|${pattern}|${nowhere}|g" "${file}")
+endfunction()
+
+# carry(FILE PATH): copies FILE, following links, to PATH under lib/foresail/env.
+function(carry file path)
+  file(REAL_PATH "${file}" file)
+  cmake_path(GET path PARENT_PATH folder)
+  cmake_path(GET path FILENAME name)
+  file(INSTALL "${file}" DESTINATION "${carried}/env/${folder}" RENAME "${name}" USE_SOURCE_PERMISSIONS MESSAGE_NEVER)
+  forget_build_path("$ENV{DESTDIR}${carried}/env/${path}")
+  set_property(GLOBAL APPEND PROPERTY carried_files "${file}")
+endfunction()
+
+# Carries every library that the programs load, but for the C library's own.
+function(carry_libraries_of)
+  execute_process(COMMAND ldd ${ARGN} OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "=> /[^\n]* \\(0x" libraries "${listing}")
+  list(TRANSFORM libraries REPLACE "^=> (.*) \\(0x$" "\\1")
+  set(names)
+  foreach(library IN LISTS libraries)
+    cmake_path(GET library FILENAME name)
+    if(NOT name IN_LIST names AND (EXISTS "${ENV_DIR}/lib/${name}" OR name MATCHES "^libcjson"))
+      list(APPEND names "${name}")
+      carry("${library}" "lib/${name}")
+    endif()
+  endforeach()
+  list(LENGTH names count)
+  message(STATUS "Installing: ${count} libraries in $ENV{DESTDIR}${carried}/env/lib")
+endfunction()
+
+# Gives each conda package that a file was taken from a folder in licenses/, with its licence's name and texts.
+function(carry_licenses)
+  get_property(files GLOBAL PROPERTY carried_files)
+  list(FILTER files EXCLUDE REGEX "libcjson")
+  set(patterns)
+  foreach(file IN LISTS files)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${ENV_DIR}")
+    list(APPEND patterns -e "\"${file}\"")
+  endforeach()
+  file(GLOB records "${ENV_DIR}/conda-meta/*.json")
+  execute_process(COMMAND grep -lF ${patterns} ${records} OUTPUT_VARIABLE records OUTPUT_STRIP_TRAILING_WHITESPACE)
+  string(REPLACE "\n" ";" records "${records}")
+  foreach(record IN LISTS records)
+    cmake_path(GET record STEM LAST_ONLY package)
+    file(READ "${record}" json)
+    string(JSON license GET "${json}" license)
+    string(JSON unpacked ERROR_VARIABLE absent GET "${json}" extracted_package_dir)
+    set(folder "${prefix}/share/foresail/licenses/${package}")
+    file(WRITE "$ENV{DESTDIR}${folder}/SPDX" "${license}\n")
+    if(EXISTS "${unpacked}/info/licenses")
+      file(INSTALL "${unpacked}/info/licenses/" DESTINATION "${folder}" MESSAGE_NEVER)
+    endif()
+  endforeach()
+endfunction()
+
+function(carry_for_workers)
+  carry_libraries_of(${EXECUTABLES})
+  carry("${ENV_DIR}/ssl/cacert.pem" ssl/cacert.pem)
+  carry_licenses()
+  file(WRITE "$ENV{DESTDIR}${prefix}/share/foresail/licenses/cjson/SPDX" "MIT\n")
+  file(GLOB cjson_license /usr/share/doc/libcjson1/copyright /usr/share/licenses/c[jJ][sS][oO][nN]/*)
+  file(INSTALL ${cjson_license} DESTINATION "${prefix}/share/foresail/licenses/cjson" MESSAGE_NEVER)
+
+  set(models "$ENV{FORESAIL_MODELS_DIR}")
+  if(NOT models)
+    set(models "${DEPS_DIR}/models")
+  endif()
+  file(INSTALL "${models}/" DESTINATION "${carried}/models" PATTERN ".stamp-*" EXCLUDE)
+  install_link(../../lib/foresail share/foresail/.deps)
+endfunction()
+
+function(carry_servers)
+  set(env "$ENV{DESTDIR}${carried}/env")
+  carry("${ENV_DIR}/bin/redis-server" bin/redis-server)
+  carry("${ENV_DIR}/bin/redis-cli" bin/redis-cli)
+  carry_libraries_of("${ENV_DIR}/bin/redis-server" "${ENV_DIR}/bin/java" "${ENV_DIR}/lib/jvm/lib/server/libjvm.so")
+  carry_licenses()
+
+  # The modules that the broker uses make a Java a quarter the size of the whole.
+  message(STATUS "Installing: ${env}/lib/jvm")
+  list(JOIN java_modules , modules)
+  file(REMOVE_RECURSE "${env}/lib/jvm")
+  run("${ENV_DIR}/lib/jvm/bin/jlink" -J-XX:TieredStopAtLevel=1 --add-modules ${modules} --no-header-files
+      --no-man-pages --output "${env}/lib/jvm")
+  # jlink takes native code from the modules, where it lacks the search paths that lead to the carried libraries.
+  file(GLOB_RECURSE natives RELATIVE "${env}" "${env}/lib/jvm/bin/*" "${env}/lib/jvm/*.so")
+  foreach(native IN LISTS natives)
+    file(COPY_FILE "${ENV_DIR}/${native}" "${env}/${native}")
+  endforeach()
+  install_link(../lib/jvm/bin/java lib/foresail/env/bin/java)
+
+  # An older version's jars would stay on the class path.
+  file(REMOVE_RECURSE "$ENV{DESTDIR}${carried}/kafka")
+  file(INSTALL "${DEPS_DIR}/kafka/" DESTINATION "${carried}/kafka" MESSAGE_NEVER FILES_MATCHING PATTERN "*.jar")
+  file(MAKE_DIRECTORY "$ENV{DESTDIR}${prefix}/bin")
+  install_link(../share/foresail/scripts/run bin/foresail-run)
+  install_link(../share/foresail/scripts/fleet bin/foresail-fleet)
+endfunction()

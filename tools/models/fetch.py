@@ -1,0 +1,87 @@
+"""Downloads the pretrained models, checks them against pinned hashes, and exports them. scripts/models runs it."""
+
+import hashlib
+import os
+import shutil
+import sys
+import time
+import urllib.error
+import urllib.request
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools.models.export import Head, export
+
+ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    head: Head
+    sha256: dict[str, str]
+
+
+MODELS = (
+    Model(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "mean",
+        {
+            "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+            "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+            "sentencepiece.bpe.model": "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
+        },
+    ),
+    Model(
+        "cross-encoder/ms-marco-MiniLM-L6-v2",
+        "classifier",
+        {
+            "config.json": "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc",
+            "model.safetensors": "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+            "vocab.txt": "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+        },
+    ),
+)
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def download(name: str, file_name: str, sha256: str, folder: Path) -> None:
+    target = folder / file_name
+    if target.exists() and digest(target) == sha256:
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    url, problem = f"{hub}/{name}/resolve/main/{file_name}", ""
+    for attempt in range(ATTEMPTS):
+        time.sleep(attempt)
+        try:
+            with urllib.request.urlopen(url, timeout=300) as body, target.open("wb") as file:
+                shutil.copyfileobj(body, file)
+        except OSError as error:
+            problem = str(error)
+            if isinstance(error, urllib.error.HTTPError) and error.code < 500:
+                break
+        else:
+            if digest(target) == sha256:
+                return
+            problem = "its SHA-256 is not the pinned one"
+    target.unlink(missing_ok=True)
+    sys.exit(f"could not fetch {file_name} of {name}: {problem}")
+
+
+def main(models: Path) -> None:
+    for model in MODELS:
+        short_name = model.name.partition("/")[2]
+        downloads = models.with_name("downloads") / short_name
+        print(f"Fetching and exporting {model.name}", file=sys.stderr)
+        for file_name, sha256 in model.sha256.items():
+            download(model.name, file_name, sha256, downloads)
+        export(downloads, models / short_name, model.head)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
