@@ -1,0 +1,41 @@
+/* admin.h - questions to the broker about the fleet's topics and groups. ST_RETRY while it cannot be reached. */
+#pragma once
+
+#include "common/base/error.h"
+#include "common/base/str.h"
+
+struct admin;
+
+status admin_open(struct admin **out, struct error *err);
+void admin_close(struct admin *admin);
+
+/* ST_OK if a broker answers within two seconds. */
+status admin_ping(struct admin *admin, struct error *err);
+
+/* Creates those of the fleet's topics that are missing, and returns once they have leaders. Existing ones are left
+ * as they are. `created` may be NULL. */
+status admin_create_topics(struct admin *admin, size_t *created, struct error *err);
+
+struct topic_info {
+    str id;            /* Differs when a topic is deleted and created again. */
+    size_t partitions; /* 0 if the topic does not exist. */
+};
+status admin_describe_topic(struct admin *admin, struct arena *arena, const char *topic, struct topic_info *out,
+                            struct error *err);
+
+struct partition_span {
+    int64_t first, end; /* The offsets held are first to end - 1, transaction markers among them. */
+};
+/* One span per partition; none if the topic does not exist. */
+status admin_topic_spans(struct admin *admin, struct arena *arena, const char *topic, struct partition_span **spans,
+                         size_t *count, struct error *err);
+
+/* Deletes a partition's records before that offset. */
+status admin_delete_before(struct admin *admin, struct arena *arena, const char *topic, int32_t partition,
+                           int64_t offset, struct error *err);
+
+/* Offsets of `topic` that the worker's group has not committed yet. */
+status admin_group_lag(struct admin *admin, struct arena *arena, const char *group, const char *topic, int64_t *lag,
+                       struct error *err);
+status admin_group_members(struct admin *admin, struct arena *arena, const char *group, size_t *members,
+                           struct error *err);

@@ -1,0 +1,19 @@
+/* minilm.h - runs the project's own models, which are all int8 MiniLMs, without ONNX Runtime.
+ *
+ * News is short texts, one at a time. A general runtime spends half of such a run waiting for weights to come from
+ * memory and passing over activations between operators. These kernels fetch weights while they multiply, and finish
+ * each tile in registers. */
+#pragma once
+
+#include "common/model/output.h"
+#include "common/model/tokenizer.h"
+
+struct minilm;
+
+/* NULL if the processor lacks AVX-512 VNNI, or the file is not a MiniLM as tools/models/export.py writes it. */
+struct minilm *minilm_open(const char *path);
+void minilm_close(struct minilm *model);
+
+/* As model_session_run. */
+status minilm_run(struct minilm *model, struct tokens tokens, const struct model_output *outputs, size_t output_count,
+                  struct error *err);

@@ -1,0 +1,17 @@
+/* static_model.h - the sentence model without its transformer: a text's vector is a weighted mean of the model's own
+ * word vectors, through one matrix that tools/models/distil.py fitted to imitate the whole model. So it lies in the
+ * same space, and the same heads read it. It knows no word order, and little across languages. */
+#pragma once
+
+#include "common/model/tokenizer.h"
+
+struct static_model;
+
+status static_model_open(const char *folder, struct static_model **out, struct error *err); /* Maps its words.bin. */
+void static_model_close(struct static_model *model);
+
+str static_model_tag(struct arena *arena); /* A suffix for the model's id, which changes with the matrix. */
+
+/* Writes the text's vector, not yet of unit length. */
+void static_model_run(const struct static_model *model, const struct tokenizer *tokenizer, struct tokens tokens,
+                      float *vector);

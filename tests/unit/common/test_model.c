@@ -1,0 +1,106 @@
+/* Holds the tokenizers and the int8 models to the reference that tools/models/reference.py wrote. */
+#include <math.h>
+
+#include "common/base/file.h"
+#include "common/json/json.h"
+#include "common/model/classifier.h"
+#include "common/model/embedder.h"
+#include "common/model/folder.h"
+#include "common/model/tokenizer.h"
+#include "common/settings/settings.h"
+#include "tests/unit/unit.h"
+
+enum { MAX_TOKENS = 48 };
+static struct error err;
+
+static cJSON *reference_rows(struct arena *arena, const char *having) {
+    str rest;
+    assert_int_equal(file_read(arena, "tests/unit/common/model_reference.jsonl", 1 << 20, &rest, &err), ST_OK);
+    cJSON *rows = json_array(arena);
+    for (cJSON *row = NULL; rest.len;) {
+        assert_int_equal(json_parse(arena, str_cut(&rest, '\n'), &row, &err), ST_OK);
+        if (json_get(row, having)) json_push(rows, row);
+    }
+    assert_true(json_count(rows) >= 3);
+    return rows;
+}
+
+static const char *folder_of(struct arena *arena, const char *model) {
+    str folder;
+    if (model_folder(arena, model, &folder, &err) != ST_OK) fail_msg("%s", err.text);
+    return folder.ptr;
+}
+
+static void check_ids(struct arena *arena, const char *model, const cJSON *rows) {
+    struct tokenizer *tokenizer = NULL;
+    assert_int_equal(tokenizer_open(folder_of(arena, model), &tokenizer, &err), ST_OK);
+    JSON_EACH (row, rows) {
+        struct tokens tokens =
+            tokenizer_encode(tokenizer, arena, json_get_str(row, "text"), json_get_str(row, "passage"), MAX_TOKENS);
+        cJSON *ids = json_array(arena);
+        for (size_t i = 0; i < tokens.count; i++) json_push(ids, json_number(arena, tokens.ids[i]));
+        assert_str(json_get_str(row, "name").ptr, json_print(arena, ids), json_print(arena, json_get(row, "ids")).ptr);
+    }
+    tokenizer_close(tokenizer);
+}
+
+static void token_ids_are_the_references(void **state) {
+    check_ids(*state, SENTENCE_MODEL, reference_rows(*state, "vector"));
+    check_ids(*state, RERANK_MODEL, reference_rows(*state, "logit"));
+}
+
+static void vectors_are_close_to_full_precision(void **state) {
+    struct embedder *embedder = NULL;
+    assert_int_equal(embedder_open(&embedder, &err), ST_OK);
+    JSON_EACH (row, reference_rows(*state, "vector")) {
+        float got[EMBEDDING_DIMS], want[EMBEDDING_DIMS], carried[EMBEDDING_DIMS], *next = want;
+        JSON_EACH (number, json_get(row, "vector")) *next++ = (float)number->valuedouble;
+        vector_normalise(want);
+        str text = json_get_str(row, "text");
+        assert_int_equal(embedder_run(embedder, *state, &text, 1, MAX_TOKENS, got, &err), ST_OK);
+        if (vector_dot(got, want) < 0.98)
+            fail_msg("%s: cosine %f", json_get_str(row, "name").ptr, vector_dot(got, want));
+        assert_true(vector_decode(vector_encode(*state, got), carried));
+        assert_true(vector_dot(got, carried) > 0.999);
+    }
+    embedder_close(embedder);
+}
+
+static void logits_are_close_to_full_precision(void **state) {
+    struct classifier *classifier = NULL;
+    assert_int_equal(classifier_open(folder_of(*state, RERANK_MODEL), &classifier, &err), ST_OK);
+    assert_int_equal(classifier_label_count(classifier), 1);
+    JSON_EACH (row, reference_rows(*state, "logit")) {
+        float got = 0;
+        assert_int_equal(classifier_run(classifier, *state, json_get_str(row, "text"), json_get_str(row, "passage"),
+                                        MAX_TOKENS, &got, &err),
+                         ST_OK);
+        if (fabs(got - json_get_number(row, "logit", 0)) > 0.4)
+            fail_msg("%s: logit %f", json_get_str(row, "name").ptr, got);
+    }
+    classifier_close(classifier);
+}
+
+static void onnx_runtime_is_as_close(void **state) {
+    assert_int_equal(setting_set(SET_FORESAIL_MODEL_ENGINE, "onnxruntime", &err), ST_OK);
+    vectors_are_close_to_full_precision(state);
+    logits_are_close_to_full_precision(state);
+}
+
+static void a_missing_model_is_named_with_its_fix(void **state) {
+    (void)state;
+    struct embedder *embedder = NULL;
+    assert_int_equal(setting_set(SET_FORESAIL_MODELS_DIR, "/nowhere", &err), ST_OK);
+    assert_int_equal(embedder_open(&embedder, &err), ST_FATAL);
+    assert_non_null(strstr(err.text, "/nowhere/" SENTENCE_MODEL "/model.onnx is missing; run scripts/models"));
+}
+
+int main(void) {
+    if (settings_read_environment(FOR_DEDUP, &err) != ST_OK) return 1;
+    const struct CMUnitTest tests[] = {
+        UNIT_TEST(token_ids_are_the_references),          UNIT_TEST(vectors_are_close_to_full_precision),
+        UNIT_TEST(logits_are_close_to_full_precision),    UNIT_TEST(onnx_runtime_is_as_close),
+        UNIT_TEST(a_missing_model_is_named_with_its_fix),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
