@@ -1,0 +1,139 @@
+#include "workers/dedup-filter/cascade.h"
+
+#include <stdlib.h>
+
+#include "workers/dedup-filter/affinity.h"
+#include "workers/dedup-filter/copies.h"
+#include "workers/dedup-filter/story.h"
+
+static struct placement best_copy(struct archive *archive, struct report *report, struct matches candidates) {
+    struct placement best = {.verdict = VERDICT_NEW, .reason = "no_match"};
+    for (size_t i = 0; i < candidates.count; i++) {
+        double similarity = copy_similarity(archive->arena, report, candidates.items[i]);
+        if (similarity > best.similarity)
+            best = (struct placement){VERDICT_DUPLICATE, "near_copy", candidates.items[i], similarity};
+    }
+    return best;
+}
+
+struct placement cascade_by_wording(struct archive *archive, struct report *report) {
+    /* Before the link, so that an old version that a stale feed brings back is not taken for a further change. */
+    struct report *old = archive_by_uid(archive, report);
+    if (old) return (struct placement){VERDICT_DUPLICATE, "same_article", old, 1};
+
+    if ((old = archive_by_link(archive, report))) {
+        bool changed = is_real_change(archive->arena, report, old);
+        return (struct placement){changed ? VERDICT_UPDATE : VERDICT_DUPLICATE, changed ? "changed_text" : "same_link",
+                                  old, 0};
+    }
+    if ((old = archive_by_text(archive, report)) && is_exact_repeat(report, old))
+        return (struct placement){VERDICT_DUPLICATE, "same_text", old, 1};
+    if (report->navigation) return (struct placement){.verdict = VERDICT_NEW, .reason = "navigation"};
+
+    struct matches candidates = archive_by_fingerprint(archive, report);
+    struct placement placement = best_copy(archive, report, candidates);
+    for (size_t i = 0; i < candidates.count && placement.verdict == VERDICT_NEW; i++)
+        if (shares_boilerplate(report, candidates.items[i])) report_drop_lead(archive->arena, report);
+    return placement;
+}
+
+static bool story_is_open(struct archive *archive, str story_id, const struct report *report) {
+    const cJSON *story = archive_story(archive, story_id);
+    return story && llabs(report->time_ms - story_first_seen_ms(story)) <= archive->story_window_ms;
+}
+
+/* Keeps the neighbours that may tell the report's event. Names the conflict that ruled one out, if any did. */
+static size_t keep_plausible(struct archive *archive, struct report *report, struct affinity *all, size_t count,
+                             const char **reason) {
+    size_t kept = 0;
+    for (const struct affinity *a = all; a < all + count; a++)
+        if (a->odds > 0) archive_expect_story(archive, a->report->story_id);
+    for (const struct affinity *a = all; a < all + count; a++) {
+        if (a->odds <= 0 || report_gap_ms(report, a->report) > archive->story_window_ms) continue;
+        enum conflict conflict = wording_conflict(archive->arena, &report->wording, &a->report->wording);
+        if (conflict) {
+            *reason = str_printf(archive->arena, "other_%s", conflict_name(conflict)).ptr;
+        } else if (story_is_open(archive, a->report->story_id, report)) {
+            all[kept++] = *a;
+        }
+    }
+    return kept;
+}
+
+struct placement cascade_by_meaning(struct archive *archive, struct report *report) {
+    struct matches neighbours = archive_by_vector(archive, report);
+    struct placement best = best_copy(archive, report, neighbours); /* The fingerprint misses a few. */
+    if (best.verdict != VERDICT_NEW) return best;
+
+    struct affinity *all = affinity_measure(archive->arena, report, neighbours.items, neighbours.count,
+                                            archive_population(archive, report));
+    size_t count = keep_plausible(archive, report, all, neighbours.count, &best.reason);
+    double best_odds = 0;
+    for (const struct affinity *a = all; a < all + count; a++) {
+        str story_id = a->report->story_id;
+        size_t supporters = 0;
+        for (size_t i = 0; i < count; i++) supporters += str_eq(all[i].report->story_id, story_id);
+        double odds = affinity_with_story(
+            a, archive_story_cosine(archive, story_id, report->meaning->vector, a->cosine), supporters);
+        if (odds <= best_odds) continue;
+        best = (struct placement){VERDICT_SAME_STORY, "same_event", a->report, a->cosine};
+        best_odds = odds;
+    }
+    return best;
+}
+
+static cJSON *describe(struct arena *arena, const struct report *report, const struct placement *placement) {
+    static const char *const verdicts[] = {"new", "same_story", "same_story", "duplicate"};
+    static const char *const match_fields[] = {NULL, "matches", "updates", "duplicate_of"};
+    cJSON *dedup = json_object(arena);
+    json_set_text(arena, dedup, "verdict", verdicts[placement->verdict]);
+    json_set_str(arena, dedup, "story_id", report->story_id);
+    json_set_text(arena, dedup, "reason", placement->reason);
+    if (placement->match) json_set_str(arena, dedup, match_fields[placement->verdict], placement->match->uid);
+    if (placement->similarity > 0) json_set_rounded(arena, dedup, "similarity", placement->similarity, 3);
+    json_set_str(arena, dedup, "publisher", report->publisher.name);
+    json_set_str_or_null(arena, dedup, "region", report->publisher.region);
+    if (report->navigation) json_set_bool(arena, dedup, "navigation", true);
+    return dedup;
+}
+
+cJSON *cascade_record(struct archive *archive, struct report *report, const struct placement *placement) {
+    struct arena *arena = archive->arena;
+    const struct report *match = placement->match;
+    report->story_id = match ? match->story_id : report->uid;
+    cJSON *story = match ? archive_story(archive, report->story_id) : NULL;
+    if (!story) {
+        story = story_new(arena, report->time_ms);
+        story_add_report(arena, story, match ? match : report);
+    }
+
+    if (placement->verdict == VERDICT_DUPLICATE) {
+        story_add_copy(arena, story, report);
+        archive_add_copy(archive, report, match);
+    } else {
+        if (placement->verdict == VERDICT_SAME_STORY) story_add_report(arena, story, report);
+        archive_add(archive, report);
+    }
+    archive_put_story(archive, report->story_id, story, report->time_ms);
+
+    cJSON *dedup = describe(arena, report, placement);
+    story_describe(arena, story, dedup);
+    return dedup;
+}
+
+void cascade_restore(struct archive *archive, struct report *report, const cJSON *dedup) {
+    struct arena *arena = archive->arena;
+    report->story_id = json_get_str(dedup, "story_id");
+    cJSON *story = archive_story(archive, report->story_id);
+    if (json_get(dedup, "duplicate_of")) {
+        archive_add_copy(archive, report, &(struct report){.uid = json_get_str(dedup, "duplicate_of")});
+        if (!story) return;
+        story_add_copy(arena, story, report);
+    } else {
+        bool counts = !story || !json_get(dedup, "updates");
+        if (!story) story = story_new(arena, report->time_ms);
+        if (counts) story_add_report(arena, story, report);
+        archive_add(archive, report);
+    }
+    archive_put_story(archive, report->story_id, story, report->time_ms);
+}

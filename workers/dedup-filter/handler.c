@@ -1,0 +1,176 @@
+/* A batch is gone through twice. The first pass finds the articles that the cheap tests cannot settle, and embeds them.
+ * It is a rehearsal that holds up no other replica; the second runs inside the store's transaction. The fast profile
+ * embeds so quickly that it does both inside, and rehearses nothing. */
+#include "workers/dedup-filter/handler.h"
+
+#include <stdlib.h>
+
+#include "common/article/embedding.h"
+#include "common/settings/settings.h"
+#include "workers/dedup-filter/cascade.h"
+
+struct dedup {
+    struct store *store;
+    struct embedder *embedder; /* NULL when matching by wording alone. */
+};
+
+struct item {
+    struct message *msg;
+    struct article art;
+    struct report *report;
+    bool embedded;
+};
+
+status dedup_open(void **self, struct error *err) {
+    struct dedup *dedup = must_calloc(1, sizeof *dedup);
+    status st = store_open("dedup", setting_int(SET_FORESAIL_REPEAT_WINDOW), &dedup->store, err);
+    if (st == ST_OK && setting_is(SET_FORESAIL_STORY_MATCHING, "meaning")) st = embedder_open(&dedup->embedder, err);
+    if (st == ST_OK) {
+        *self = dedup;
+    } else {
+        dedup_close(dedup);
+    }
+    return st;
+}
+
+void dedup_close(void *self) {
+    struct dedup *dedup = self;
+    embedder_close(dedup->embedder);
+    store_close(dedup->store);
+    free(dedup);
+}
+
+static size_t read_items(struct batch *batch, struct item *items) {
+    size_t count = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        struct item *item = &items[count];
+        struct error why;
+        item->msg = batch->messages[i];
+        if (article_from_json(batch->arena, item->msg->json, &item->art, &why) != ST_OK) {
+            batch_reject(batch, item->msg, &why);
+            continue;
+        }
+        item->report = report_of(batch->arena, &item->art, item->msg->time_ms);
+        count++;
+    }
+    return count;
+}
+
+static struct archive open_archive(struct dedup *dedup, struct arena *arena, const struct item *items, size_t count) {
+    struct archive archive =
+        archive_view(dedup->store, arena, str_from(dedup->embedder ? embedder_id(dedup->embedder) : ""));
+    for (size_t i = 0; i < count; i++) archive_expect(&archive, items[i].report);
+    return archive;
+}
+
+static status embed(struct dedup *dedup, struct arena *arena, struct item *item, struct error *err) {
+    str lead = item->report->wording.lead.len ? article_lead(&item->art) : STR("");
+    struct reading reading;
+    TRY(article_embed(dedup->embedder, arena, &item->art, lead, &reading, err));
+    item->embedded = true;
+    item->report->meaning = meaning_of(arena, &reading);
+    return ST_OK;
+}
+
+static bool is_duplicate(const cJSON *decision) {
+    return str_is(json_get_str(decision, "verdict"), "duplicate");
+}
+
+static void rehearse(struct archive *archive, const struct report *report, const struct placement *placement) {
+    struct report *draft = ARENA_NEW(archive->arena, struct report, 1);
+    *draft = *report;
+    cascade_record(archive, draft, placement);
+}
+
+static status embed_unsettled(struct dedup *dedup, struct archive *archive, struct item *items, size_t count,
+                              struct error *err) {
+    for (struct item *item = items; item < items + count; item++) {
+        const cJSON *decision = store_recall(dedup->store, item->msg);
+        bool duplicate = is_duplicate(decision);
+        if (json_get_bool(decision, "boilerplate")) report_drop_lead(archive->arena, item->report);
+        if (!decision) {
+            struct placement placement = cascade_by_wording(archive, item->report);
+            duplicate = placement.verdict == VERDICT_DUPLICATE;
+            if (!archive->fast) rehearse(archive, item->report, &placement);
+        }
+        TRY(store_check(dedup->store, err));
+        if (!duplicate) TRY(embed(dedup, archive->arena, item, err));
+    }
+    return ST_OK;
+}
+
+static status decide(struct dedup *dedup, struct archive *archive, struct item *item, struct error *err) {
+    cJSON *decision = store_recall(dedup->store, item->msg);
+    if (!decision) {
+        struct report *report = item->report;
+        struct placement placement = cascade_by_wording(archive, report);
+        if (dedup->embedder && placement.verdict != VERDICT_DUPLICATE && !report->meaning)
+            TRY(embed(dedup, archive->arena, item, err));
+        if (report->meaning && placement.verdict == VERDICT_NEW && !report->navigation)
+            placement = cascade_by_meaning(archive, report);
+        decision = cascade_record(archive, report, &placement);
+        if (article_lead(&item->art).len && !report->wording.lead.len)
+            json_set_bool(archive->arena, decision, "boilerplate", true);
+        store_remember(dedup->store, item->msg, decision, report->time_ms);
+    }
+    json_set(archive->arena, item->art.json, "dedup", decision);
+    return ST_OK;
+}
+
+static void emit(struct batch *batch, struct item *item) {
+    const cJSON *decision = json_get(item->art.json, "dedup");
+    /* Whether a copy was embedded depends on timing, and nothing reads its vector. */
+    if (is_duplicate(decision) && item->embedded) json_remove(item->art.json, "embedding");
+    item->msg->verdict = json_get_str(decision, "verdict");
+    struct error why;
+    if (batch_emit(batch, item->msg, is_duplicate(decision) ? TOPIC_NEWS_DUPLICATES : TOPIC_NEWS_FILTERED,
+                   json_get_str(decision, "story_id"), item->art.json, &why) != ST_OK)
+        batch_reject(batch, item->msg, &why);
+}
+
+status dedup_handle(void *self, struct batch *batch, struct error *err) {
+    struct dedup *dedup = self;
+    struct item *items = ARENA_NEW(batch->arena, struct item, batch->count);
+    size_t count = read_items(batch, items);
+    if (dedup->embedder && !setting_is(SET_FORESAIL_PROFILE, "fast")) {
+        store_peek(dedup->store, batch);
+        struct archive draft = open_archive(dedup, batch->arena, items, count);
+        TRY(embed_unsettled(dedup, &draft, items, count, err));
+    }
+
+    TRY(store_begin(dedup->store, batch, err));
+    struct archive archive = open_archive(dedup, batch->arena, items, count);
+    if (archive.fast) TRY(embed_unsettled(dedup, &archive, items, count, err));
+    for (size_t i = 0; i < count; i++)
+        if (items[i].report->meaning) archive_expect_near(&archive, items[i].report);
+    for (size_t i = 0; i < count; i++) TRY(decide(dedup, &archive, &items[i], err));
+    TRY(store_commit(dedup->store, err));
+
+    for (size_t i = 0; i < count; i++) emit(batch, &items[i]);
+    return ST_OK;
+}
+
+/* The token states are not published, so what can still be matched by meaning is embedded again. */
+static status restore(void *self, struct batch *batch, int64_t last_written_ms, struct error *err) {
+    struct dedup *dedup = self;
+    struct item *items = ARENA_NEW(batch->arena, struct item, batch->count);
+    size_t count = read_items(batch, items);
+    struct archive archive = open_archive(dedup, batch->arena, items, count);
+    for (struct item *item = items; item < items + count; item++) {
+        const cJSON *decision = json_get(item->art.json, "dedup");
+        if (!json_get_str(decision, "story_id").len) continue;
+        if (json_get_bool(decision, "boilerplate")) report_drop_lead(batch->arena, item->report);
+        if (dedup->embedder && !is_duplicate(decision) &&
+            last_written_ms - item->msg->time_ms <= archive.story_window_ms)
+            TRY(embed(dedup, batch->arena, item, err));
+        cascade_restore(&archive, item->report, decision);
+        store_advance(dedup->store, item->msg, item->report->time_ms);
+    }
+    return ST_OK;
+}
+
+struct replay dedup_replay(void *self) {
+    struct dedup *dedup = self;
+    int64_t span_ms = archive_view(dedup->store, NULL, STR("")).repeat_window_ms;
+    return (struct replay){dedup->store, {TOPIC_NEWS_FILTERED, TOPIC_NEWS_DUPLICATES}, span_ms, restore};
+}
