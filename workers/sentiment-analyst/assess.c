@@ -1,0 +1,142 @@
+#include "workers/sentiment-analyst/assess.h"
+
+#include <ctype.h>
+
+#include "common/sentiment/score.h"
+
+/* A headline's first company is its subject. One that only the lead names is a side matter. */
+#define RELEVANCE_FIRST 1.0
+#define RELEVANCE_HEADLINE 0.7
+#define RELEVANCE_LEAD 0.3
+enum { MOST_LINKED = 8, MOST_SUPPLIED = 100, HEADLINE_MAX_BYTES = 1000, LEAD_MAX_BYTES = 600 };
+
+struct assessment {
+    struct scorer *scorer;
+    const struct names *names;
+    struct arena *arena;
+    struct article *art;
+    struct judgement overall;
+    bool supplied; /* The overall score is the producer's. */
+    cJSON *tickers;
+    struct map seen;
+};
+
+static double supplied_score(const cJSON *object, const char *score_name, const char *label_name) {
+    double score = sentiment_number(json_get(object, score_name), -1);
+    return isnan(score) ? sentiment_of_label(json_get_str(object, label_name)) : score;
+}
+
+static status judge_overall(struct assessment *a, struct error *err) {
+    double score = supplied_score(a->art->json, "overall_sentiment_score", "overall_sentiment_label");
+    if (isnan(score)) score = supplied_score(json_get(a->art->json, "sentiment"), "score", "label");
+    a->supplied = !isnan(score);
+    a->overall = (struct judgement){.score = score, .engine = STR("supplied")};
+    return a->supplied ? ST_OK : scorer_judge(a->scorer, a->arena, a->art, &a->overall, err);
+}
+
+static cJSON *add_ticker(struct assessment *a, cJSON *entry, str ticker, double relevance, struct judgement judgement) {
+    json_set_str(a->arena, entry, "ticker", ticker);
+    json_set_number(a->arena, entry, "relevance_score", relevance);
+    sentiment_set(a->arena, entry, "ticker_sentiment_score", "ticker_sentiment_label", judgement.score);
+    json_set_str(a->arena, entry, "engine", judgement.engine);
+    return json_push(a->tickers, entry);
+}
+
+static void add_supplied(struct assessment *a) {
+    JSON_EACH (given, json_get(a->art->json, "ticker_sentiment")) {
+        str ticker = ticker_normalise(a->arena, json_scalar(json_get(given, "ticker")));
+        if (!ticker.len || a->seen.count == MOST_SUPPLIED || !map_add(&a->seen, ticker)) continue;
+        double score = supplied_score(given, "ticker_sentiment_score", "ticker_sentiment_label");
+        double relevance = sentiment_number(json_get(given, "relevance_score"), 0);
+        struct judgement judgement =
+            isnan(score) ? a->overall : (struct judgement){.score = score, .engine = STR("supplied")};
+        cJSON *entry = add_ticker(a, json_copy(a->arena, given), ticker, isnan(relevance) ? 1 : relevance, judgement);
+        json_set_text(a->arena, entry, "linked_by", "supplied");
+    }
+}
+
+static bool names_one_company(struct mentions mentions) {
+    for (size_t i = 1; i < mentions.count; i++)
+        if (!str_eq(mentions.items[i].ticker, mentions.items[0].ticker)) return false;
+    return true;
+}
+
+static status add_linked(struct assessment *a, str text, bool in_headline, struct error *err) {
+    struct mentions mentions = mentions_find(a->arena, a->names, text, scorer_is_english(a->art));
+    for (size_t i = 0; i < mentions.count && a->seen.count < MOST_LINKED; i++) {
+        const struct mention *mention = &mentions.items[i];
+        if (!map_add(&a->seen, mention->ticker)) continue;
+        struct judgement judgement = a->overall;
+        if (!(a->supplied && in_headline && names_one_company(mentions)))
+            TRY(scorer_judge_company(a->scorer, a->arena, a->art, text, mentions, mention->ticker, &judgement, err));
+
+        double relevance = !in_headline ? RELEVANCE_LEAD : i == 0 ? RELEVANCE_FIRST : RELEVANCE_HEADLINE;
+        cJSON *entry = add_ticker(a, json_object(a->arena), mention->ticker, relevance, judgement);
+        if (mention->issuer && mention->issuer->name.len) json_set_str(a->arena, entry, "name", mention->issuer->name);
+        json_set_str(a->arena, entry, "mention", str_slice(text, mention->start, mention->end));
+        json_set_text(a->arena, entry, "linked_by", mention->how);
+    }
+    return ST_OK;
+}
+
+/* A full stop after a short capitalised word, as in "Inc." or "U.S.", ends no sentence. */
+static str cut_sentence(str *rest) {
+    size_t end = 0;
+    for (size_t word = 0; end < rest->len; end++) {
+        str ahead = str_slice(*rest, end, rest->len);
+        bool abbreviation = end - word <= 4 && isupper((unsigned char)rest->ptr[word]);
+        if (ahead.ptr[0] == ' ') word = end + 1;
+        if (str_starts(ahead, ". ") && !abbreviation) {
+            end += 2;
+            break;
+        }
+        if (str_starts(ahead, "。")) {
+            end += sizeof "。" - 1;
+            break;
+        }
+    }
+    str sentence = str_slice(*rest, 0, end);
+    *rest = str_slice(*rest, end, rest->len);
+    return sentence;
+}
+
+static status add_companies(struct assessment *a, struct error *err) {
+    add_supplied(a);
+    if (a->seen.count) return ST_OK;
+    TRY(add_linked(a, str_clip(article_headline(a->art), HEADLINE_MAX_BYTES), true, err));
+    for (str lead = str_clip(article_lead(a->art), LEAD_MAX_BYTES); lead.len;)
+        TRY(add_linked(a, cut_sentence(&lead), false, err));
+    return ST_OK;
+}
+
+static cJSON *describe(struct arena *arena, const struct article *art, int64_t record_ms) {
+    const cJSON *dedup = json_get(art->json, "dedup");
+    cJSON *record = json_object(arena);
+    json_set_str(arena, record, "id", art->id);
+    json_set_str(arena, record, "uid", art->uid);
+    if (json_get_str(dedup, "story_id").len) json_set_str(arena, record, "story_id", json_get_str(dedup, "story_id"));
+    if (json_get_str(dedup, "updates").len) json_set_str(arena, record, "updates", json_get_str(dedup, "updates"));
+    json_set_str(arena, record, "title", article_headline(art));
+    json_set_str_or_null(arena, record, "url", art->url);
+    json_set_str_or_null(arena, record, "source", art->source_name);
+    json_set_str(arena, record, "language", art->language);
+    json_set_time(arena, record, "published", article_news_ms(art, record_ms));
+    json_set_time(arena, record, "collected_at", article_window_ms(art, record_ms));
+    return record;
+}
+
+status assess_article(struct scorer *scorer, const struct names *names, struct arena *arena, struct article *art,
+                      int64_t record_ms, cJSON **out, struct error *err) {
+    struct assessment a = {scorer, names, arena, art, .tickers = json_array(arena), .seen = {.arena = arena}};
+    TRY(judge_overall(&a, err));
+    TRY(add_companies(&a, err));
+
+    cJSON *record = describe(arena, art, record_ms),
+          *sentiment = json_set(arena, record, "sentiment", json_object(arena));
+    sentiment_set(arena, sentiment, "score", "label", a.overall.score);
+    json_set_str(arena, sentiment, "engine", a.overall.engine);
+    if (a.overall.reason.len) json_set_str(arena, sentiment, "reason", a.overall.reason);
+    json_set(arena, record, "ticker_sentiment", a.tickers);
+    *out = record;
+    return ST_OK;
+}

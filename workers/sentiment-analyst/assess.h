@@ -1,0 +1,8 @@
+/* assess.h - an article's record on sentiment.articles: its own score, and one for each company that it names. */
+#pragma once
+
+#include "workers/sentiment-analyst/scorer.h"
+
+/* Scores that the article brings, in Alpha Vantage's fields or in this record's own, win over the scorer's. */
+status assess_article(struct scorer *scorer, const struct names *names, struct arena *arena, struct article *art,
+                      int64_t record_ms, cJSON **out, struct error *err);

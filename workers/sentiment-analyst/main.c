@@ -1,0 +1,20 @@
+#include "common/worker/worker.h"
+#include "workers/sentiment-analyst/handler.h"
+#include "workers/sentiment-analyst/stream.h"
+
+int main(int argc, char **argv) {
+    static const struct worker worker = {
+        .name = "sentiment-analyst",
+        .summary =
+            "Scores the articles on news.filtered and keeps a rollup for each ticker. Answers sentiment.requests\n"
+            "and edgar.responses with a report. With EDGAR access, makes dossiers on CRITICAL and HIGH signals.",
+        .program = FOR_SENTIMENT,
+        .batch_size = 128,
+        .open = analyst_open,
+        .handle = analyst_handle,
+        .amend = analyst_amend,
+        .close = analyst_close,
+        .replay = stream_replay,
+    };
+    return worker_main(&worker, argc, argv);
+}
