@@ -1,0 +1,146 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/log/log.h"
+#include "workers/edgar-retriever/answer/answer.h"
+#include "workers/edgar-retriever/retrieve/statement.h"
+
+enum { SOURCES_READ = 5, SHORT_LIST = 10, MAX_QUOTES = 3, MIN_SENTENCE_BYTES = 25, LIST_BYTES = 500 };
+
+static const double FIT_WEIGHT = 6, PASSAGE_WEIGHT = 0.4, RUNNER_UP_MARGIN = 1.5, REPEAT_OVERLAP = 0.5;
+static const double COVERAGE_WEIGHT = 8, FULL_COVERAGE = 0.85, LEAST_CONFIDENCE = -1;
+
+struct quote {
+    struct statement statement;
+    const struct passage *passage;
+    size_t source;
+    str text;
+    double relevance, score;
+};
+
+struct quotes {
+    struct quote *items;
+    size_t count;
+};
+
+static int best_first(const void *a, const void *b) {
+    const struct quote *x = a, *y = b;
+    if (x->score != y->score) return x->score > y->score ? -1 : 1;
+    return x->source != y->source ? (x->source > y->source) - (x->source < y->source) : str_compare(x->text, y->text);
+}
+
+static bool names_are_near(struct arena *arena, const struct question *question, const struct passage *passage,
+                           const struct statement *statement) {
+    struct passage around = *passage;
+    if (passage->table)
+        around.body = str_printf(arena, STR_FMT " " STR_FMT, STR_ARG(statement->group), STR_ARG(statement->text));
+    str terms = words_join(arena, terms_of(arena, passage_context(arena, &around)));
+    double balance = 0;
+    for (size_t i = 0; i < question->count; i++) {
+        const struct concept *concept = &question->concepts[i];
+        if (concept->kind == CONCEPT_NAME) balance += concept_in(concept, terms) ? concept->weight : -concept->weight;
+    }
+    return balance >= 0;
+}
+
+/* A cross-encoder finds what is on the subject, whether or not it holds the answer. So a quote must also concern the
+ * thing and the year that are named, and give a figure where one is asked for. */
+static bool could_answer(struct arena *arena, const struct question *question, const struct passage *passage,
+                         const struct statement *statement, str text) {
+    if (text.len < MIN_SENTENCE_BYTES && !statement->has_figure) return false;
+    if (question->wants_figure && !statement->has_figure) return false;
+    if (question->counted && !(statement->has_count && concept_in(question->counted, statement->terms))) return false;
+    if (question->uncovered_year && !str_contains(text, str_printf(arena, "%d", question->uncovered_year).ptr))
+        return false;
+    return names_are_near(arena, question, passage, statement);
+}
+
+static struct quotes short_list(struct arena *arena, const struct question *question, const struct sources *sources) {
+    struct quotes quotes = {0};
+    for (size_t s = 0; s < sources->count && s < SOURCES_READ; s++) {
+        const struct source *source = &sources->items[s];
+        for (size_t p = 0; p < source->count; p++) {
+            const struct passage *passage = &source->parts[p];
+            double standing = source->best->hit.score - (source->first + p == source->best->hit.number ? 0 : 2);
+            struct statement *statements;
+            for (size_t i = statements_of(arena, question, passage, &statements); i--;) {
+                str text = statement_spell_out(arena, passage, &statements[i]);
+                if (!could_answer(arena, question, passage, &statements[i], text)) continue;
+                *ARENA_PUSH(arena, quotes.items, quotes.count) = (struct quote){
+                    statements[i], passage, s, text, 0, FIT_WEIGHT * statements[i].fit + PASSAGE_WEIGHT * standing};
+            }
+        }
+    }
+    if (quotes.count) qsort(quotes.items, quotes.count, sizeof *quotes.items, best_first);
+    if (quotes.count > SHORT_LIST) quotes.count = SHORT_LIST;
+    return quotes;
+}
+
+static status judge(const struct retrieval *retrieval, const struct question *question, struct quotes quotes,
+                    struct error *err) {
+    for (size_t i = 0; i < quotes.count; i++) {
+        struct quote *quote = &quotes.items[i];
+        str text = str_printf(retrieval->index->arena, STR_FMT ": " STR_FMT, STR_ARG(quote->passage->heading),
+                              STR_ARG(quote->text));
+        TRY(retrieve_relevance(retrieval, question->restated, text, &quote->relevance, err));
+        quote->score += quote->relevance / 2;
+    }
+    if (quotes.count) qsort(quotes.items, quotes.count, sizeof *quotes.items, best_first);
+    return ST_OK;
+}
+
+/* Concepts that the filings never mention have no weight, so coverage alone convinces only if there are none. */
+static bool is_convincing(const struct question *question, const struct sources *sources, const struct quote *quote) {
+    bool all_found = true;
+    for (size_t i = 0; i < question->count; i++)
+        all_found &= question->concepts[i].found || question->concepts[i].kind >= CONCEPT_TIME;
+    double coverage = quote->statement.coverage;
+    double relevance = fmax(quote->relevance, (quote->relevance + sources->items[quote->source].best->relevance) / 2);
+    return (all_found && coverage > FULL_COVERAGE) || relevance + COVERAGE_WEIGHT * coverage > LEAST_CONFIDENCE;
+}
+
+static bool repeats(struct arena *arena, str text, str said) {
+    struct words terms = terms_of(arena, text);
+    str earlier = words_join(arena, terms_of(arena, said));
+    size_t shared = 0;
+    for (size_t i = 0; i < terms.count; i++)
+        shared += words_hold(earlier, words_join(arena, (struct words){&terms.items[i], 1}));
+    return shared > REPEAT_OVERLAP * terms.count;
+}
+
+/* "Our competitors include:" answers only together with what follows. */
+static str with_its_list(struct arena *arena, str sentence, str snippet) {
+    size_t at = str_find(snippet, sentence);
+    if (!str_ends(sentence, ":") || at == STR_NOT_FOUND) return sentence;
+    struct buf text = {.arena = arena};
+    for (str lines = str_slice(snippet, at, snippet.len); lines.len && text.len < LIST_BYTES;)
+        buf_printf(&text, "%s ", str_copy(arena, str_cut(&lines, '\n')).ptr);
+    return str_trim(buf_str(&text));
+}
+
+static str compose(struct arena *arena, const struct sources *sources, struct quotes quotes) {
+    struct buf text = {.arena = arena};
+    for (size_t i = 0, quoted = 0; i < quotes.count && quoted < MAX_QUOTES; i++) {
+        const struct quote *quote = &quotes.items[i];
+        bool sibling = quote->passage->table && quote->passage == quotes.items[0].passage;
+        if (quote->score < quotes.items[0].score - RUNNER_UP_MARGIN ||
+            (i && !sibling && repeats(arena, quote->text, buf_str(&text))))
+            continue;
+        str whole = with_its_list(arena, quote->text, sources->items[quote->source].snippet);
+        buf_printf(&text, "%s" STR_FMT " [%zu]", quoted++ ? " " : "", STR_ARG(whole), quote->source + 1);
+    }
+    return buf_str(&text);
+}
+
+status answer_extract(const struct retrieval *retrieval, const struct question *question, const struct sources *sources,
+                      struct answer *out, struct error *err) {
+    struct arena *arena = retrieval->index->arena;
+    struct quotes quotes = short_list(arena, question, sources);
+    TRY(judge(retrieval, question, quotes, err));
+    for (size_t i = 0; i < quotes.count; i++)
+        log_debug("quote %zu for '%s': relevance %.1f, coverage %.2f: " STR_FMT, i + 1, question->restated.ptr,
+                  quotes.items[i].relevance, quotes.items[i].statement.coverage, STR_ARG(quotes.items[i].text));
+    bool answered = quotes.count && is_convincing(question, sources, &quotes.items[0]);
+    *out = (struct answer){answered ? compose(arena, sources, quotes) : STR(NOT_STATED), answered};
+    return ST_OK;
+}

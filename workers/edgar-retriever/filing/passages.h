@@ -1,0 +1,36 @@
+/* passages.h - cuts a filed document into the pieces that are indexed. They are short, so that each is about one thing
+ * and fits the models; an answer shows one together with its neighbours. */
+#pragma once
+
+#include "common/base/str.h"
+
+enum {
+    PASSAGES_VERSION = 1,     /* Raise it when the cutting changes, and filings are indexed afresh. */
+    PASSAGE_MAX_BYTES = 1400, /* Of lead and body together. */
+};
+
+struct passage {
+    str document; /* The file's name in the filing's folder. */
+    str section;  /* "Item 1A. Risk Factors". Empty on the cover. */
+    str heading;  /* The nearest headings above it. */
+    str lead;     /* Repeated in each part of a table or list: its introduction, units and column headings. */
+    str body;     /* Whole sentences, or whole rows a line each. */
+    bool table;
+};
+
+struct passages {
+    struct arena *arena;
+    struct passage *items;
+    size_t count;
+    int fiscal_year; /* As the filer names it, or 0. */
+};
+
+/* Appends the passages of a document: HTML, inline XBRL or plain text, in UTF-8 or Windows-1252. Accepts any bytes.
+ * An `exhibit` such as "EX-99.1" is the section of all its passages. */
+void passages_add_document(struct passages *out, str name, str exhibit, str content);
+
+str passage_text(struct arena *arena, const struct passage *passage);    /* Lead and body, as shown. */
+str passage_context(struct arena *arena, const struct passage *passage); /* The same under its heading, as searched. */
+
+/* Returns the first sentence of a line, and leaves the rest in *line. */
+str sentence_next(str *line);

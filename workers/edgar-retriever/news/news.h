@@ -1,0 +1,19 @@
+/* news.h - the news step: recent news on the company, from Alpha Vantage if there is a key, else from the fleet. */
+#pragma once
+
+#include "common/http/http.h"
+#include "common/json/json.h"
+#include "common/redis/redis.h"
+
+struct news {
+    cJSON *items;         /* An array in the shape of Alpha Vantage's feed. */
+    const char *provider; /* "alphavantage", "foresail", or NULL if there are no items. */
+    bool cached;
+};
+
+/* *out is always set: when Alpha Vantage fails, to its last reply or to the fleet's news. */
+status news_gather(struct http *http, struct redis *redis, struct arena *arena, str ticker, struct news *out,
+                   struct error *err);
+
+/* A few headlines with their sentiment, those closest to the question first. */
+cJSON *news_digest(struct arena *arena, const cJSON *items, str query, str ticker);

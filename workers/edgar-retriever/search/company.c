@@ -1,0 +1,167 @@
+#include "workers/edgar-retriever/search/company.h"
+
+#include <ctype.h>
+
+#include "workers/edgar-retriever/words.h"
+
+enum { MAX_NAME_WORDS = 6, MAX_LISTED = 6, OVERSHADOW_RANKS = 5, MAX_QUESTION_WORDS = 80 };
+
+static const char LEGAL_FORMS[] =
+    "inc|incorporated|corp|corporation|co|company|companies|cos|ltd|limited|plc|llc|lp|l|p|sa|s|a|nv|n|v|"
+    "ag|se|com|holdings|holding|group|de|new|md|adr|the";
+/* Capitals that are tickers too, but seldom meant so. Write $AI for the company. */
+static const char ACRONYMS[] =
+    "AI|ALL|API|AR|ARE|ARR|CEO|CFO|COO|CTO|COGS|CPU|DEI|DOJ|EBIT|EPS|ESG|EU|EV|FCF|FDA|FTC|FX|FY|GAAP|GPU|"
+    "HQ|HR|IP|IPO|IRS|IT|MD|ON|OR|PC|PFAS|ROE|ROI|SEC|TV|UK|US|USA|USD|VR|YOY|YTD";
+static const struct {
+    const char *brand, *ticker;
+} BRANDS[] = {{"google", "GOOGL"}, {"facebook", "META"}, {"disney", "DIS"}, {"tsmc", "TSM"}, {"exxon", "XOM"}};
+
+struct finder {
+    struct arena *arena;
+    const struct companies *list;
+    str *keys;
+    bool possessive; /* The name being looked up was typed with one. */
+};
+
+struct matches {
+    const struct company *items[MAX_LISTED];
+    size_t count; /* May exceed what is listed. */
+};
+
+str company_key(struct arena *arena, str name) {
+    struct words words = words_of(arena, name);
+    size_t kept = 0;
+    for (size_t i = 0; i < words.count; i++)
+        if (!word_listed("the|and|s", words.items[i])) words.items[kept++] = words.items[i];
+    while (kept > 1 && word_listed(LEGAL_FORMS, words.items[kept - 1])) kept--;
+    return str_trim(words_join(arena, (struct words){words.items, kept}));
+}
+
+static void add_match(struct matches *matches, const struct company *company) {
+    for (size_t i = 0; i < matches->count && i < MAX_LISTED; i++)
+        if (matches->items[i]->cik == company->cik) return;
+    if (matches->count < MAX_LISTED) matches->items[matches->count] = company;
+    matches->count++;
+}
+
+/* The companies of that name or, with `by_start`, whose names begin with those words. */
+static struct matches scan(const struct finder *finder, str key, bool by_start) {
+    struct matches matches = {0};
+    for (size_t i = 0; i < COUNT_OF(BRANDS); i++) {
+        const struct company *owner = companies_by_ticker(finder->list, str_from(BRANDS[i].ticker));
+        if (owner && str_is(key, BRANDS[i].brand)) return (struct matches){{owner}, 1};
+    }
+    const struct company *by_ticker = companies_by_ticker(finder->list, key);
+    for (size_t i = 0; i < finder->list->count && key.len; i++) {
+        str name = finder->keys[i];
+        if (by_start && name.len > key.len && name.ptr[key.len] == ' ') name.len = key.len;
+        /* SEC drops apostrophes, and a question's possessive has been taken off. */
+        if (name.len == key.len + 1 && str_ends(name, "s") && finder->possessive) name.len--;
+        if (!str_eq(name, key)) continue;
+        if (&finder->list->items[i] == by_ticker) return (struct matches){{by_ticker}, 1};
+        add_match(&matches, &finder->list->items[i]);
+    }
+    return matches;
+}
+
+static bool overshadows(const struct finder *finder, const struct company *large, const struct company *small) {
+    return (large - finder->list->items + 1) * OVERSHADOW_RANKS < small - finder->list->items;
+}
+
+/* The list runs from the largest company down. "Target" is the retailer and not its tiny namesake, while "Delta" is
+ * unclear, although only a tiny company is called exactly that. */
+static struct matches named(const struct finder *finder, str key, bool by_start) {
+    struct matches matches = scan(finder, key, by_start);
+    if (by_start || matches.count == 0) return matches;
+    if (matches.count > 1 && overshadows(finder, matches.items[0], matches.items[1])) matches.count = 1;
+    struct matches longer = scan(finder, key, true);
+    return longer.count && overshadows(finder, longer.items[0], matches.items[0]) ? longer : matches;
+}
+
+static struct matches by_ticker(const struct finder *finder, str ticker) {
+    const struct company *company = companies_by_ticker(finder->list, ticker);
+    return (struct matches){{company}, company != NULL};
+}
+
+static struct matches by_name(const struct finder *finder, str name) {
+    str key = company_key(finder->arena, name);
+    struct matches matches = named(finder, key, false);
+    if (matches.count == 0) matches = named(finder, key, true);
+    return matches.count ? matches : by_ticker(finder, name);
+}
+
+static bool is_written_as_ticker(struct arena *arena, str word) {
+    if (str_starts(word, "$")) return true;
+    return word.len > 1 && str_eq(word, str_upper(arena, word)) && !word_listed(ACRONYMS, word);
+}
+
+static bool starts_with_possessive(str text) {
+    return str_starts(text, "'s") || str_starts(text, "’s");
+}
+
+/* The longest name that starts at the first of these words. */
+static struct matches name_at(const struct finder *finder, const struct typed_word *words, size_t count,
+                              bool by_start) {
+    for (size_t n = count < MAX_NAME_WORDS ? count : MAX_NAME_WORDS; n; n--) {
+        str phrase = {words[0].text.ptr, (size_t)(words[n - 1].text.ptr - words[0].text.ptr) + words[n - 1].text.len};
+        struct finder here = *finder;
+        here.possessive = starts_with_possessive(str_from(phrase.ptr + phrase.len));
+        struct matches matches = named(&here, company_key(finder->arena, phrase), by_start);
+        if (matches.count) return matches;
+    }
+    return (struct matches){0};
+}
+
+/* The first company named in full or by ticker; failing that, by the start of its name; failing that, in lower case. */
+static struct matches in_question(const struct finder *finder, str question) {
+    enum { IN_FULL, BY_START, LOWER_CASE };
+    struct typed_word *words;
+    size_t count = typed_words(finder->arena, question, &words);
+    bool careless = count && !isupper((unsigned char)words[0].text.ptr[0]);
+    struct matches doubtful = {0};
+    for (int pass = IN_FULL; pass <= (careless ? LOWER_CASE : BY_START); pass++) {
+        for (size_t i = 0; i < count && i < MAX_QUESTION_WORDS; i++) {
+            str word = words[i].text;
+            bool small = str_eq(word, str_lower(finder->arena, word)) && word.ptr[0] != '$';
+            if (small != (pass == LOWER_CASE) || word_is_function(words[i].folded) || word_listed(ACRONYMS, word))
+                continue;
+            struct matches matches = name_at(finder, words + i, count - i, pass == BY_START);
+            if (matches.count != 1 && pass == IN_FULL && is_written_as_ticker(finder->arena, word) &&
+                by_ticker(finder, word).count)
+                return by_ticker(finder, word);
+            if (matches.count == 1) return matches;
+            if (doubtful.count == 0) doubtful = matches;
+        }
+    }
+    return doubtful;
+}
+
+static status ambiguous(struct arena *arena, const struct matches *matches, struct error *err) {
+    struct buf names = {.arena = arena};
+    for (size_t i = 0; i < matches->count && i < MAX_LISTED; i++)
+        buf_printf(&names, "%s" STR_FMT " (%s)", i ? "; " : "", STR_ARG(str_clip(matches->items[i]->name, 50)),
+                   matches->items[i]->ticker.ptr);
+    return error_set(err, ST_INVALID, "several companies match that name, so give a ticker: %s%s", buf_str(&names).ptr,
+                     matches->count > MAX_LISTED ? "; and others" : "");
+}
+
+status company_find(struct arena *arena, const struct companies *list, const struct request *request,
+                    const struct company **out, struct error *err) {
+    if ((*out = companies_by_ticker(list, request->ticker))) return ST_OK;
+    if (request->ticker.len && !request->company_name.len)
+        return error_set(err, ST_INVALID,
+                         "no company has the ticker \"%s\"; one that was delisted can be found by its CIK",
+                         request->ticker.ptr);
+
+    struct finder finder = {arena, list, ARENA_NEW(arena, str, list->count),
+                            str_ends(request->company_name, "'s") || str_ends(request->company_name, "’s")};
+    for (size_t i = 0; i < list->count; i++) finder.keys[i] = company_key(arena, list->items[i].name);
+    str name = request->company_name;
+    struct matches matches = name.len ? by_name(&finder, name) : in_question(&finder, request->query);
+    *out = matches.items[0];
+    if (matches.count) return matches.count == 1 ? ST_OK : ambiguous(arena, &matches, err);
+    if (name.len)
+        return error_set(err, ST_INVALID, "no listed company is called \"%s\"; try its ticker or CIK", name.ptr);
+    return error_set(err, ST_INVALID, "the question names no listed company; give a ticker, a CIK or a company name");
+}
