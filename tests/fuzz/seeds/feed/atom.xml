@@ -1,0 +1,2 @@
+<feed xmlns="http://www.w3.org/2005/Atom" xml:base="../x/" xml:lang="de"><title>Wire</title><link rel="self" href="https://example.com/f"/>
+<entry xml:base="y/"><id>urn:1</id><title type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml">Grüße <em>aus</em></div></title><link href="z"/><updated>2025-03-04T09:00:00Z</updated><content type="html">&lt;p&gt;Text&lt;/p&gt;</content><category term="a"/></entry></feed>

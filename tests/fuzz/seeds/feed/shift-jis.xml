@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="Shift_JIS"?><rss><channel><item><title>港の工事が始まる～①</title></item></channel></rss>

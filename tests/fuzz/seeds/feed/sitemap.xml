@@ -1,0 +1,1 @@
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:n="http://www.google.com/schemas/sitemap-news/0.9"><url><loc>https://example.com/a</loc><n:news><n:publication><n:name>Wire</n:name></n:publication><n:publication_date>2025-03-04</n:publication_date><n:title>Title</n:title></n:news></url><url><loc>b</loc><lastmod>2025-03-04</lastmod></url></urlset>

@@ -1,0 +1,54 @@
+#include "workers/crawler/feed/feed.h"
+
+#include "common/text/date.h"
+#include "common/text/text.h"
+#include "workers/crawler/feed/formats.h"
+
+enum { LONGEST_ABSTRACT_BYTES = 4000, LONGEST_NAME_BYTES = 200 };
+
+void feed_add(struct arena *arena, struct feed *feed, struct entry entry, str summary, str content) {
+    if (feed->count == FEED_MAX_ENTRIES) return;
+    if (content.len) entry.body = text_clean_paragraphs(arena, content);
+    if (summary.len) entry.abstract = text_clean_paragraphs(arena, summary);
+    if (entry.abstract.len > LONGEST_ABSTRACT_BYTES) { /* The whole article, in the summary's place. */
+        if (entry.abstract.len > entry.body.len) entry.body = entry.abstract;
+        entry.abstract = STR("");
+    }
+    if (str_eq(entry.body, entry.abstract)) entry.body = STR("");
+    if (!entry.publisher.len) entry.publisher = str_clip(feed->title, LONGEST_NAME_BYTES);
+    if (!entry.language.len) entry.language = str_clip(feed->language, LONGEST_NAME_BYTES);
+    if (entry.title.len || entry.url.len || summary.len || content.len || entry.published_ms != TIME_UNKNOWN)
+        *ARENA_PUSH(arena, feed->entries, feed->count) = entry;
+}
+
+int64_t feed_date(const struct feed *feed, str text) {
+    int64_t time_ms = date_parse(text);
+    if (time_ms != TIME_UNKNOWN || !feed->language.len || str_is_nocase(feed->language, "en")) return time_ms;
+    if (!date_is_ambiguous(text)) return TIME_UNKNOWN;
+    static const char *const year_first[] = {"zh", "ja", "ko", "hu"};
+    for (size_t i = 0; i < COUNT_OF(year_first); i++)
+        if (str_starts_nocase(feed->language, year_first[i])) return date_parse_ordered(text, DATE_YMD);
+    return date_parse_ordered(text, str_is_nocase(feed->language, "en-us") ? DATE_MDY : DATE_DMY);
+}
+
+static bool is_web_page(struct arena *arena, str text) {
+    str head = str_lower(arena, str_slice(text, 0, 2048));
+    return str_contains(head, "<html") || str_contains(head, "<!doctype html") || str_contains(head, "<body");
+}
+
+status feed_parse(struct arena *arena, const struct document *document, struct feed *out, struct error *err) {
+    str text;
+    TRY(document_text(arena, document, &text, err));
+    text = str_trim(text);
+    *out = (struct feed){0};
+    if (!text.len) return error_set(err, ST_INVALID, "it is empty");
+    if (str_starts(text, "{")) return json_feed_read(arena, text, document->url, out, err);
+
+    const struct node *top = tree_from_xml(arena, text)->first;
+    if (node_is(top, "opml"))
+        return error_set(err, ST_INVALID, "it is an OPML list of feeds; save it and name it in FORESAIL_SOURCES");
+    if (top && top->name) xml_feed_read(arena, top, document->url, out);
+    /* Pages quote feeds, and carry licences in RDF. */
+    if (!out->count && is_web_page(arena, text)) return error_set(err, ST_INVALID, "it is a web page, not a feed");
+    return top ? ST_OK : error_set(err, ST_INVALID, "it is not RSS, Atom, JSON Feed or a sitemap");
+}

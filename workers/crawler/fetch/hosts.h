@@ -1,0 +1,34 @@
+/* hosts.h - what the fetcher knows about each server, and the requests that wait for it. */
+#pragma once
+
+#include "common/base/map.h"
+#include "workers/crawler/fetch/fetcher.h"
+#include "workers/crawler/fetch/robots.h"
+
+/* Times are by the steady clock. */
+struct host {
+    char *origin;
+    struct fetch *first, *last; /* Waiting. */
+    size_t in_flight;
+    int64_t ready_ms; /* When the next request may start. */
+    struct robots robots;
+    int64_t robots_until_ms; /* 0 until they were read. */
+    bool reading_robots;
+    bool queued; /* It is on the fetcher's list of hosts with waiting requests. */
+    struct host *next_queued;
+};
+
+/* Start one as `struct hosts hosts = {0};`. */
+struct hosts {
+    struct map by_origin;
+    int64_t swept_ms;
+};
+
+struct host *hosts_get(struct hosts *hosts, str origin); /* Adds it if it is new. */
+/* Now and then forgets hosts that are idle and whose robots.txt is out of date: aggregators link to ever new ones. */
+void hosts_sweep(struct hosts *hosts, int64_t now_ms);
+void hosts_free(struct hosts *hosts);
+
+void host_set_robots(struct host *host, struct robots robots, int64_t until_ms);
+void host_push(struct host *host, struct fetch *fetch);
+struct fetch *host_pop(struct host *host); /* NULL if none waits. */
