@@ -1,0 +1,58 @@
+#include "cli/briefing/bookmark.h"
+
+#include <pwd.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "common/settings/settings.h"
+
+struct place {
+    char name[128];
+};
+
+static struct place place_of(const struct record *record) {
+    struct place place;
+    snprintf(place.name, sizeof place.name, "%s/%d", record->topic, (int)record->partition);
+    return place;
+}
+
+struct bookmark bookmark_start(struct arena *arena) {
+    return (struct bookmark){arena, json_object(arena), clock_wall_ms()};
+}
+
+void bookmark_pass(struct bookmark *bookmark, const struct record *record) {
+    struct place place = place_of(record);
+    json_set_number(bookmark->arena, bookmark->ends, place.name, (double)record->offset + 1);
+}
+
+/* The timestamp tells when a topic was created again, and its offsets started over. */
+bool bookmark_is_before(const struct bookmark *bookmark, const struct record *record) {
+    struct place place = place_of(record);
+    return (double)record->offset >= json_get_number(bookmark->ends, place.name, 0) ||
+           record->time_ms > bookmark->made_ms;
+}
+
+static str reader_key(struct arena *arena) {
+    const char *name = setting_text(SET_FORESAIL_READER);
+    const struct passwd *user = *name ? NULL : getpwuid(getuid());
+    return str_printf(arena, "%sread:%s", redis_prefix(arena, "briefing").ptr, user ? user->pw_name : name);
+}
+
+status bookmark_load(struct redis *redis, struct arena *arena, struct bookmark *out, struct error *err) {
+    struct reply reply;
+    cJSON *json = NULL;
+    TRY(REDIS_CALL(redis, arena, &reply, err, STR("GET"), reader_key(arena)));
+    if (reply.text.len) TRY(json_parse(arena, reply.text, &json, err));
+    int64_t made_ms = TIME_UNKNOWN;
+    str_to_int(json_get_str(json, "made_ms"), &made_ms);
+    *out = (struct bookmark){arena, json_get(json, "ends"), made_ms};
+    return ST_OK;
+}
+
+status bookmark_save(struct redis *redis, const struct bookmark *bookmark, struct error *err) {
+    struct arena *arena = bookmark->arena;
+    cJSON *json = json_object(arena);
+    json_set_str(arena, json, "made_ms", redis_int(arena, bookmark->made_ms));
+    json_set(arena, json, "ends", json_copy(arena, bookmark->ends));
+    return REDIS_CALL(redis, arena, NULL, err, STR("SET"), reader_key(arena), json_print(arena, json));
+}

@@ -1,0 +1,22 @@
+/* bookmark.h - how far a reader's last briefing read, kept in Redis under their name.
+ *
+ * It holds offsets, not a time in the data: an article that arrives late, or from an old crawl, is still unread. */
+#pragma once
+
+#include "common/base/clock.h"
+#include "common/json/json.h"
+#include "common/kafka/record.h"
+#include "common/redis/redis.h"
+
+struct bookmark {
+    struct arena *arena;
+    cJSON *ends;     /* By "topic/partition": the offset after the last record read. */
+    int64_t made_ms; /* By the wall clock; TIME_UNKNOWN if the reader has had no briefing. */
+};
+
+struct bookmark bookmark_start(struct arena *arena); /* Made now, with nothing read yet. */
+void bookmark_pass(struct bookmark *bookmark, const struct record *record);
+bool bookmark_is_before(const struct bookmark *bookmark, const struct record *record);
+
+status bookmark_load(struct redis *redis, struct arena *arena, struct bookmark *out, struct error *err);
+status bookmark_save(struct redis *redis, const struct bookmark *bookmark, struct error *err);

@@ -1,0 +1,188 @@
+// A story: one line that opens to its evidence. What is inside is built when it is first opened.
+
+const QUESTIONS = {
+  routine: "Routine news?",
+  navigation: "A site's menu link?",
+  improbable_and_high_impact: "Improbable, and of high impact?",
+  datable_event: "One datable event?",
+  first_of_its_kind: "The first of its kind?",
+  breaks_pattern: "Breaks an established pattern?",
+  coverage: "How many publishers cover it?",
+  causal_force: "Drives other changes?",
+  multi_sector_and_global: "Across sectors and countries?",
+};
+
+const part = (title, ...children) => html("div", { class: "part" }, html("h4", {}, title), ...children);
+const fact = (name, value) => value && [html("dt", {}, name), html("dd", {}, value)];
+
+// In a cue, 0 stands for any number.
+const quoteCue = (cue) => `“${String(cue).replaceAll("0", "N")}”`;
+
+function topicFact(topic) {
+  if (!topic?.publishers) return null;
+  const novelty = topic.novelty != null && `novelty ${percent(topic.novelty)}`;
+  return separated(
+    [counted(topic.stories ?? 1, "story", "stories"), counted(topic.publishers, "publisher"), novelty],
+    ", ",
+  );
+}
+
+function reasons(story) {
+  const { path, runner_up: second, cues, topic, note } = story.evidence ?? {};
+  const sure = (share) => (share == null ? "" : ` (${percent(share)})`);
+  const steps = (Array.isArray(path) ? path : []).map((step) =>
+    fact(QUESTIONS[step.question] ?? step.question, step.answer + sure(step.probability)),
+  );
+  const labels = story.is_signal && [
+    fact("Type", story.fssf_type + sure(story.fssf_confidence)),
+    fact("Next most likely", second && second.fssf_type + sure(second.probability)),
+    fact("Horizon", `${story.three_horizons}, ${HORIZONS[story.three_horizons]}${sure(story.horizon_confidence)}`),
+    fact("Uncertainty", story.uncertainty_level),
+  ];
+  return part(
+    "Why it was classified so",
+    html("p", {}, story.why, note && ` ${note}`),
+    html(
+      "dl",
+      {},
+      steps,
+      labels,
+      fact(
+        "Telling words",
+        Object.values(cues ?? {})
+          .map(quoteCue)
+          .join(", "),
+      ),
+      fact("Its wider topic", topicFact(topic)),
+      fact("Themes", story.themes.map((theme) => `${theme.name} (match ${theme.match.toFixed(2)})`).join(", ")),
+      fact("Classified by", story.engine + (story.fallback ? ", which failed: these labels are defaults" : "")),
+    ),
+  );
+}
+
+function publishers(story) {
+  const row = (report) =>
+    html(
+      "li",
+      {},
+      link(report.url, foreign(report.title, report.language)),
+      span(
+        "meta",
+        span(
+          "facts",
+          separated([
+            foreign(report.source ?? "Unknown publisher"),
+            report.region,
+            languageName(report.language),
+            moment(report.time),
+          ]),
+        ),
+        report.copy && span("tag", "copy"),
+        report.corrected && span("tag", "corrected"),
+      ),
+    );
+  const copies = story.copies > 0 && ` and ${counted(story.copies, "copy", "copies")}`;
+  return part(
+    [counted(story.publishers, "publisher"), copies, `, in ${story.languages.map(languageName).join(", ")}`],
+    html("ul", {}, story.reports.map(row)),
+    story.reports_left_out && html("p", { class: "quiet" }, `and ${counted(story.reports_left_out, "more report")}`),
+  );
+}
+
+function history(story) {
+  const step = ({ type, time, revision }) =>
+    html("li", {}, icon(type), ` ${type} `, span("quiet", `from report ${revision} · ${moment(time)}`));
+  if (story.history.length < 2)
+    return part(
+      "How its type has changed",
+      html("p", {}, `Unchanged since it was first seen, on ${moment(story.first_seen)}.`),
+    );
+  return part("How its type has changed", html("ul", {}, story.history.map(step)));
+}
+
+function dossier(found) {
+  const filings = found.filings ?? [];
+  // The passages that the answer cites start open, or else the best one does.
+  const cited = (i) => (/\[\d+\]/.test(found.answer) ? found.answer.includes(`[${i + 1}]`) : i === 0);
+  const passage = (filing, i) =>
+    html(
+      "details",
+      { class: "passage", open: cited(i) ? "" : null },
+      html(
+        "summary",
+        {},
+        span("text", `[${i + 1}] `, separated([`${filing.filing_type} of ${filing.date}`, filing.section])),
+      ),
+      html("blockquote", {}, filing.snippet, " ", link(filing.url, "Open the filing")),
+    );
+  const rollup = found.sentiment ?? {};
+  const node = part(
+    `Dossier: what ${found.company ?? found.ticker} has filed`,
+    html(
+      "p",
+      {},
+      `Sentiment on ${found.ticker} at the time: `,
+      mood(rollup),
+      rollup.sentiment_score != null && `, on ${rollup.evidence} evidence`,
+    ),
+    html(
+      "p",
+      {},
+      found.answered || !filings.length ? found.answer : "No direct answer was found. The nearest passages:",
+    ),
+    filings.map(passage),
+    (found.warnings ?? []).map((warning) => html("p", { class: "quiet" }, warning)),
+  );
+  node.classList.add("dossier");
+  return node;
+}
+
+function storyLine(story, compact) {
+  const others = story.publishers - 1;
+  const source = story.source.name && [foreign(story.source.name), others > 0 && ` +${others}`];
+  const labels = !compact && [story.is_signal && story.three_horizons, DOMAINS[story.steeps_category]];
+  const type = span("type", typeOf(story), !compact && story.is_signal && `, ${story.priority?.toLowerCase()}`);
+  return span(
+    "meta",
+    span(
+      "facts",
+      separated([type, ...(labels || []), source, !compact && day(story.source.published_date ?? story.first_seen)]),
+    ),
+    story.new && span("tag new", "new"),
+    !compact && story.history.length > 1 && span("tag", `was ${story.history.at(-2).type}`),
+    !compact && story.tickers.map((ticker) => span("tag", ticker.ticker, " ", mood(ticker, false))),
+    story.dossiers.length > 0 && span("tag", "dossier"),
+  );
+}
+
+// With a place, it is a row of the ranked list; without one, a shorter row for a card.
+function storyRow(story, place) {
+  const headline = foreign(headlineOf(story), story.translated_title ? "en" : story.language);
+  const row = html(
+    "details",
+    { class: "story", "data-id": story.story_id },
+    html(
+      "summary",
+      {},
+      place && span("place", place),
+      icon(typeOf(story)),
+      span("text", span("headline", headline), storyLine(story, !place), place && span("printed", story.why)),
+    ),
+  );
+  const build = () => {
+    const lead = story.lead && html("p", { class: "lead", dir: "auto", lang: story.language }, story.lead);
+    row.append(
+      html(
+        "div",
+        { class: "inside" },
+        lead,
+        reasons(story),
+        publishers(story),
+        history(story),
+        story.dossiers.map(dossier),
+      ),
+    );
+  };
+  row.addEventListener("toggle", build, { once: true });
+  return row;
+}

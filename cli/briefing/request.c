@@ -1,0 +1,113 @@
+#include "cli/briefing/request.h"
+
+#include "common/settings/settings.h"
+#include "common/text/date.h"
+#include "common/text/language.h"
+#include "common/text/text.h"
+
+static void describe(struct arena *arena, struct filters *filters, const char *what, str value) {
+    filters->text = str_printf(arena, STR_FMT "%s%s " STR_FMT, STR_ARG(filters->text), filters->text.len ? ", " : "",
+                               what, STR_ARG(value));
+}
+
+static const char *listed(struct arena *arena, const char *const *names, size_t count) {
+    struct buf out = {.arena = arena};
+    for (size_t i = 0; i < count; i++) buf_printf(&out, "%s%s", i ? ", " : "", names[i]);
+    return buf_str(&out).ptr;
+}
+
+status request_since(struct request *request, const char *value, struct error *err) {
+    str text = str_from(value);
+    struct period *period = &request->period;
+    if (str_is(text, "last")) {
+        period->kind = PERIOD_UNREAD;
+    } else if (duration_parse(text, &period->ms)) {
+        period->kind = PERIOD_LATEST;
+    } else if ((period->ms = date_parse(text)) != TIME_UNKNOWN) {
+        period->kind = PERIOD_FROM;
+    } else {
+        return error_set(err, ST_INVALID,
+                         "--since takes a time such as 2026-03-07T06:00Z, a length such as 24h, or 'last', not '%s'",
+                         value);
+    }
+    return ST_OK;
+}
+
+static status read_language(struct arena *arena, const char *flag, str value, str *out, struct error *err) {
+    *out = language_normalise(arena, value);
+    if (out->len) return ST_OK;
+    return error_set(err, ST_INVALID, "%s takes a language such as en, ko or Spanish, not '" STR_FMT "'", flag,
+                     STR_ARG(value));
+}
+
+status request_language(struct arena *arena, struct request *request, const char *value, struct error *err) {
+    return read_language(arena, "--language", str_from(value), &request->language, err);
+}
+
+status request_reported_in(struct arena *arena, struct request *request, str value, struct error *err) {
+    struct filters *filters = &request->filters;
+    str *code = ARENA_PUSH(arena, filters->languages, filters->language_count);
+    TRY(read_language(arena, "--reported-in", value, code, err));
+    describe(arena, filters, "reported in", *code);
+    return ST_OK;
+}
+
+status request_type(struct arena *arena, struct request *request, str value, struct error *err) {
+    enum fssf_type type;
+    if (!fssf_type_parse(text_fold(arena, value), &type))
+        return error_set(err, ST_INVALID, "--type is '" STR_FMT "', but must be one of: %s", STR_ARG(value),
+                         listed(arena, fssf_type_names, FSSF_TYPE_COUNT));
+    request->filters.types |= 1U << type;
+    describe(arena, &request->filters, "type", str_from(fssf_type_names[type]));
+    return ST_OK;
+}
+
+status request_steeps(struct arena *arena, struct request *request, str value, struct error *err) {
+    enum steeps domain;
+    if (!steeps_parse(value, &domain))
+        return error_set(err, ST_INVALID, "--steeps is '" STR_FMT "', but must be one of: %s", STR_ARG(value),
+                         listed(arena, steeps_names, STEEPS_COUNT));
+    request->filters.domains |= 1U << domain;
+    describe(arena, &request->filters, "domain", str_from(steeps_names[domain] + 2));
+    return ST_OK;
+}
+
+status request_ticker(struct arena *arena, struct request *request, str value, struct error *err) {
+    str ticker = ticker_normalise(arena, value);
+    if (!ticker.len) return error_set(err, ST_INVALID, "'" STR_FMT "' is not a ticker", STR_ARG(value));
+    *ARENA_PUSH(arena, request->filters.tickers, request->filters.ticker_count) = ticker;
+    describe(arena, &request->filters, "ticker", ticker);
+    return ST_OK;
+}
+
+static status find_theme(struct arena *arena, const struct watch *watch, const char *value, struct watched_theme *out,
+                         struct error *err) {
+    const char **names = ARENA_NEW(arena, const char *, watch->theme_count);
+    for (size_t i = 0; i < watch->theme_count; i++) {
+        *out = watch->themes[i];
+        names[i] = out->name.ptr;
+        if (str_eq(text_fold(arena, out->name), text_fold(arena, str_from(value)))) return ST_OK;
+    }
+    str rest = str_from(value);
+    out->name = text_clean_literal(arena, str_cut(&rest, ':'));
+    out->description = text_clean_literal(arena, rest);
+    if (out->name.len && out->description.len) return ST_OK;
+    return error_set(err, ST_INVALID,
+                     "there is no theme '%s'. Try one out with --theme 'Name: a sentence about it'. %s%s", value,
+                     watch->theme_count ? "The watch file has: " : "FORESAIL_WATCH_FILE lists none.",
+                     listed(arena, names, watch->theme_count));
+}
+
+status request_themes(struct arena *arena, struct request *request, const char *const *values, size_t count,
+                      struct error *err) {
+    if (count == 0) return ST_OK;
+    struct watched_theme *chosen = ARENA_NEW(arena, struct watched_theme, count);
+    for (size_t i = 0; i < count; i++) {
+        TRY(find_theme(arena, &request->watch, values[i], &chosen[i], err));
+        describe(arena, &request->filters, "theme", chosen[i].name);
+    }
+    request->watch.themes = chosen;
+    request->watch.theme_count = count;
+    request->filters.by_theme = true;
+    return ST_OK;
+}

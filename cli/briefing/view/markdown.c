@@ -1,0 +1,104 @@
+#include <string.h>
+
+#include "cli/briefing/view/views.h"
+#include "cli/briefing/view/words.h"
+#include "common/text/text.h"
+#include "common/text/url.h"
+
+/* One line that no renderer takes for markup, a formula, a mention or a link of its own making. */
+static const char *plain(struct arena *arena, str text) {
+    struct buf out = {.arena = arena};
+    text = text_printable(arena, text);
+    for (size_t i = 0; i < text.len; i++) {
+        bool starts_link =
+            str_starts(str_slice(text, i, text.len), "://") || str_ends(str_slice(text, 0, i + 1), "www.");
+        if (starts_link || strchr("\\`*_[]<>|~&#$@", text.ptr[i])) buf_add_char(&out, '\\');
+        buf_add_char(&out, text.ptr[i]);
+    }
+    return buf_str(&out).ptr;
+}
+
+static const char *linked(struct arena *arena, str text, str url) {
+    if (!url_is_web(url)) return plain(arena, text);
+    struct buf target = {.arena = arena};
+    for (size_t i = 0; i < url.len; i++) {
+        if (strchr("()<>[]\\\"`|", url.ptr[i])) {
+            buf_printf(&target, "%%%02X", (unsigned)url.ptr[i]);
+        } else {
+            buf_add_char(&target, url.ptr[i]);
+        }
+    }
+    return str_printf(arena, "[%s](%s)", plain(arena, text), buf_str(&target).ptr).ptr;
+}
+
+static const char *headline(struct arena *arena, const cJSON *story) {
+    return linked(arena, words_headline(story), json_get_str(json_get(story, "source"), "url"));
+}
+
+static void add_theme(struct buf *out, const cJSON *theme) {
+    struct arena *arena = out->arena;
+    buf_printf(out, "\n### %s: %s\n\n%s\n", plain(arena, json_get_str(theme, "name")), words_activity(arena, theme).ptr,
+               words_timeline(arena, theme).ptr);
+    if (json_first(json_get(theme, "stories"))) buf_add_char(out, '\n');
+    JSON_EACH (story, json_get(theme, "stories"))
+        buf_printf(out, "- %s%s: %s (%s)\n", json_get_bool(story, "new") ? "**New** " : "",
+                   plain(arena, words_label(story)), headline(arena, story),
+                   plain(arena, json_get_str(json_get(story, "source"), "name")));
+}
+
+static void add_tickers(struct buf *out, const char *heading, const cJSON *tickers, bool by_driver) {
+    struct arena *arena = out->arena;
+    if (!json_first(tickers)) return;
+    buf_printf(out,
+               "\n## %s\n\n| Ticker | Company | Sentiment | In 24 h | Evidence | Stories | %s "
+               "|\n|---|---|---|---|---|---|---|\n",
+               heading, by_driver ? "Drivers" : "Leading story");
+    JSON_EACH (ticker, tickers) {
+        str mood = words_mood(arena, ticker);
+        buf_printf(out, "| %s | %s | %s | %s | %s | %s |", plain(arena, json_get_str(ticker, "ticker")),
+                   plain(arena, json_get_str(ticker, "name")), mood.ptr, words_change(arena, ticker).ptr,
+                   mood.len ? json_get_str(ticker, "evidence").ptr : "", words_activity(arena, ticker).ptr);
+        const cJSON *story = json_first(json_get(ticker, "stories"));
+        if (story && !by_driver) buf_printf(out, " %s", headline(arena, story));
+        JSON_EACH (driver, by_driver ? json_get(ticker, "top_headlines") : NULL)
+            buf_printf(out, " %s (%+.2f)%s", linked(arena, json_get_str(driver, "title"), json_get_str(driver, "url")),
+                       json_get_number(driver, "sentiment_score", 0), driver->next ? ";" : "");
+        buf_add_text(out, " |\n");
+    }
+}
+
+static void add_signal(struct buf *out, size_t place, const cJSON *signal) {
+    struct arena *arena = out->arena;
+    int indent = (int)str_printf(arena, "%zu. ", place).len;
+    buf_printf(out, "%zu. **%s**\n", place, headline(arena, signal));
+    buf_printf(out, "%*s- %s\n", indent, "", plain(arena, words_facts(arena, signal)));
+    buf_printf(out, "%*s- Why: %s\n", indent, "", plain(arena, json_get_str(signal, "why")));
+    JSON_EACH (dossier, json_get(signal, "dossiers"))
+        buf_printf(out, "%*s- %s: %s\n", indent, "",
+                   linked(arena, STR("Dossier"), json_get_str(json_first(json_get(dossier, "filings")), "url")),
+                   plain(arena, words_dossier(arena, dossier)));
+}
+
+str view_markdown(struct arena *arena, const cJSON *briefing) {
+    struct buf out = {.arena = arena};
+    buf_printf(&out, "# Foresail briefing\n\n%s\n", plain(arena, words_scope(arena, briefing)));
+    if (json_first(json_get(briefing, "themes"))) buf_add_text(&out, "\n## Themes\n");
+    JSON_EACH (theme, json_get(briefing, "themes")) add_theme(&out, theme);
+    add_tickers(&out, "Watch list", json_get(briefing, "watched"), false);
+
+    size_t place = 0;
+    buf_add_text(&out, "\n## Signals\n\n");
+    JSON_EACH (signal, json_get(briefing, "signals")) add_signal(&out, ++place, signal);
+    buf_printf(&out, "%s%zu of %.0f signals.\n", place ? "\n" : "", place,
+               json_get_number(briefing, "matching_signals", 0));
+    add_tickers(&out, "Tickers that moved", json_get(briefing, "moved"), true);
+
+    buf_add_text(&out, "\n## From articles to signals\n\n");
+    for (str lines = words_funnel(arena, briefing); lines.len;) {
+        str line = str_cut(&lines, '\n');
+        buf_printf(&out, "- " STR_FMT "\n", STR_ARG(line));
+    }
+    JSON_EACH (feed, json_get(json_get(briefing, "feeds"), "failed"))
+        buf_printf(&out, "- The feed %s\n", plain(arena, words_feed(arena, feed)));
+    return buf_str(&out);
+}

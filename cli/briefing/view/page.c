@@ -1,0 +1,38 @@
+/* The page is a fixed shell, the briefing as JSON, and scripts that draw it. News reaches the document only as text
+ * nodes, and the content policy lets nothing but these scripts run and nothing at all be fetched. */
+#include "cli/briefing/view/views.h"
+#include "common/base/file.h"
+#include "common/base/hash.h"
+
+EMBED_FILE(shell, "cli/briefing/page/shell.html");
+EMBED_FILE(style, "cli/briefing/page/style.css");
+EMBED_FILE(parts_script, "cli/briefing/page/parts.js");
+EMBED_FILE(story_script, "cli/briefing/page/story.js");
+EMBED_FILE(radar_script, "cli/briefing/page/radar.js");
+EMBED_FILE(explorer_script, "cli/briefing/page/explorer.js");
+EMBED_FILE(sections_script, "cli/briefing/page/sections.js");
+
+static str replaced(struct arena *arena, str text, str old, str new) {
+    struct buf out = {.arena = arena};
+    for (size_t at; (at = str_find(text, old)) != STR_NOT_FOUND; text = str_slice(text, at + old.len, text.len)) {
+        buf_add(&out, str_slice(text, 0, at));
+        buf_add(&out, new);
+    }
+    buf_add(&out, text);
+    return buf_str(&out);
+}
+
+str view_page(struct arena *arena, const cJSON *briefing) {
+    str data = replaced(arena, json_print(arena, briefing), STR("<"), STR("\\u003c"));
+    const char *nonce = hash_id(arena, data).ptr; /* No text can hold its own hash. */
+    struct buf out = {.arena = arena};
+    buf_printf(&out,
+               "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+               "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; script-src 'nonce-%s'; "
+               "style-src 'nonce-%s'; base-uri 'none'; form-action 'none'\">\n<style nonce=\"%s\">\n%s</style>\n%s",
+               nonce, nonce, nonce, style().ptr, shell().ptr);
+    buf_printf(&out, "<script type=\"application/json\" id=\"data\">%s</script>\n", data.ptr);
+    buf_printf(&out, "<script type=\"module\" nonce=\"%s\">\n%s%s%s%s%s</script>\n</html>\n", nonce, parts_script().ptr,
+               story_script().ptr, radar_script().ptr, explorer_script().ptr, sections_script().ptr);
+    return buf_str(&out);
+}

@@ -1,0 +1,18 @@
+/* commands.h - the subcommands of foresail. Each reads its own arguments, from argv[1], and returns the exit code. */
+#pragma once
+
+#include "common/base/error.h"
+
+int ask_command(int argc, char **argv);
+int briefing_command(int argc, char **argv);
+int sources_command(int argc, char **argv);
+int sentiment_command(int argc, char **argv);
+int dlq_command(int argc, char **argv);
+int rebuild_command(int argc, char **argv);
+int status_command(int argc, char **argv);
+int tail_command(int argc, char **argv);
+int topics_command(int argc, char **argv);
+int trace_command(int argc, char **argv);
+
+/* The exit code for st, after reporting err unless st is ST_OK. */
+int command_result(status st, const struct error *err);

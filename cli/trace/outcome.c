@@ -1,0 +1,55 @@
+#include "cli/trace/trace.h"
+#include "common/kafka/topics.h"
+
+static const char *text(const cJSON *object, const char *name) {
+    return json_get_str(object, name).ptr;
+}
+
+static void describe_dedup(struct buf *out, const cJSON *dedup) {
+    static const struct {
+        const char *field, *words;
+    } relations[] = {{"duplicate_of", "of"}, {"updates", "correcting"}, {"matches", "as"}};
+    buf_printf(out, "%s (%s)", text(dedup, "verdict"), text(dedup, "reason"));
+    for (size_t i = 0; i < COUNT_OF(relations); i++)
+        if (json_get(dedup, relations[i].field))
+            buf_printf(out, " %s %s", relations[i].words, text(dedup, relations[i].field));
+    double publishers = json_get_number(dedup, "publishers", 0);
+    buf_printf(out, "; story %s, %.0f publisher%s", text(dedup, "story_id"), publishers, publishers == 1 ? "" : "s");
+}
+
+static void describe_signal(struct buf *out, const cJSON *signal) {
+    if (json_get_bool(signal, "is_signal")) {
+        buf_printf(out, "%s %s, %s, confidence %.2f", text(signal, "priority"), text(signal, "fssf_type"),
+                   text(signal, "three_horizons"), json_get_number(signal, "fssf_confidence", 0));
+    } else {
+        buf_add_text(out, "routine");
+    }
+    buf_printf(out, "; revision %.0f, %s%s. %s", json_get_number(signal, "revision", 0), text(signal, "engine"),
+               json_get_bool(signal, "fallback") ? " (fallback)" : "", text(json_get(signal, "evidence"), "summary"));
+}
+
+static void describe_sentiment(struct buf *out, const cJSON *record) {
+    const cJSON *sentiment = json_get(record, "sentiment");
+    buf_add_text(out, text(sentiment, "label"));
+    if (cJSON_IsNumber(json_get(sentiment, "score")))
+        buf_printf(out, " (%.3g)", json_get_number(sentiment, "score", 0));
+    JSON_EACH (entry, json_get(record, "ticker_sentiment"))
+        buf_printf(out, "; %s %s", text(entry, "ticker"), text(entry, "ticker_sentiment_label"));
+}
+
+str trace_outcome(struct arena *arena, const char *topic, const cJSON *value) {
+    struct buf out = {.arena = arena};
+    str name = str_from(topic), source = json_get_str(json_get(value, "source"), "name");
+    if (str_is(name, TOPIC_NEWS_RAW)) {
+        buf_printf(&out, "received%s%s", source.len ? " from " : "", source.ptr);
+    } else if (str_starts(name, "news.")) {
+        describe_dedup(&out, json_get(value, "dedup"));
+    } else if (str_is(name, TOPIC_SIGNALS_CLASSIFIED)) {
+        describe_signal(&out, value);
+    } else if (str_starts(name, "signals.")) {
+        buf_printf(&out, "announced as %s", text(value, "fssf_type"));
+    } else {
+        describe_sentiment(&out, value);
+    }
+    return buf_str(&out);
+}
