@@ -1,0 +1,94 @@
+"""Dossiers: which signals get one, and what it holds."""
+
+import pytest
+from confluent_kafka import Consumer, TopicPartition
+
+from harness import validate, validate_record, values_on
+from harness.briefing import briefing, on, signal
+from harness.edgar import Edgar, with_kettle_works
+
+STRIKE = "Strike at supplier of heating elements halts Kettle Works (NYSE: KTL.B) production until 2023 ends"
+
+
+@pytest.fixture
+def edgar(programs):
+    with Edgar() as edgar:
+        with_kettle_works(edgar)
+        programs.env |= edgar.env()
+        yield edgar
+
+
+def asked(programs, lines, **env):
+    requests = values_on("edgar.requests", programs.pipe("sentiment-analyst", lines, env=env))
+    for request in requests:
+        validate("edgar.requests", request)
+    return [request["dossier"]["story_id"] for request in requests]
+
+
+def test_one_is_asked_for_per_story_and_listed_company(programs, edgar):
+    critical = signal("strike", STRIKE, fssf_type="Wild Card")
+    lines = [
+        on("signals.critical", critical),
+        on("signals.high", critical),
+        on("signals.high", signal("demoted", STRIKE, fssf_type="Trend")),
+        on("signals.medium", signal("medium", STRIKE, fssf_type="Trend")),
+        on("signals.high", signal("unlisted", "Strike halts production at $NOPE")),
+        on("signals.high", signal("nobody", "Strike halts production of kettles")),
+    ]
+    assert asked(programs, lines) == ["strike"]
+    assert asked(programs, [*lines, on("signals.high", signal("another", STRIKE))]) == ["another"]
+
+
+def test_they_are_off_without_edgar_access_or_a_budget(programs, edgar):
+    lines = [on("signals.high", signal("strike", STRIKE))]
+    assert asked(programs, lines, EDGAR_USER_AGENT=None, EDGAR_BASE_URL=None) == []
+    assert asked(programs, lines, FORESAIL_DOSSIERS_PER_HOUR=0) == [] and not edgar.visits
+
+
+def test_the_budget_is_shared_runs_on_the_wall_clock_and_keeps_room_for_critical(programs, edgar):
+    high = [on("signals.high", signal(f"h{i}", STRIKE, at=f"2026-03-0{i + 1}T00:00:00Z")) for i in range(5)]
+    critical = [on("signals.critical", signal(f"c{i}", STRIKE, fssf_type="Weak Signal")) for i in range(2)]
+    assert asked(programs, high, FORESAIL_DOSSIERS_PER_HOUR=4) == ["h0", "h1", "h2"]
+    assert asked(programs, critical, FORESAIL_DOSSIERS_PER_HOUR=4) == ["c0"]
+
+
+def test_a_failed_search_gives_a_dossier_that_says_so(programs, edgar):
+    lines = programs.pipe("sentiment-analyst", [on("signals.high", signal("strike", STRIKE))])
+    edgar.files = {path: content for path, content in edgar.files.items() if "/Archives/" not in path}
+    responses = [line for line in programs.pipe("edgar-retriever", lines) if line["topic"] == "edgar.responses"]
+    (dossier,) = values_on("signals.dossiers", programs.pipe("sentiment-analyst", responses))
+    validate("signals.dossiers", dossier)
+    assert dossier["status"] == "failed" and dossier["warnings"] and dossier["filings"] == []
+
+
+def rewind(kafka, group, topics):
+    consumer = Consumer(kafka.config | {"group.id": kafka.name(group)})
+    starts = [TopicPartition(kafka.name(topic), number, 0) for topic in topics for number in kafka.topics()[topic]]
+    consumer.commit(offsets=starts, asynchronous=False)
+    consumer.close()
+
+
+def test_the_fleet_makes_one_waiting_sees_it_through_and_redelivery_repeats_it(kafka, programs, edgar):
+    record = signal("strike", STRIKE)["value"]
+    for topic in ("news.filtered", "signals.classified"):
+        kafka.produce(topic, [record], key="strike")
+    analyst = programs.start("sentiment-analyst")
+    programs.start("edgar-retriever")
+    programs.wait_for("sentiment-analyst")
+    kafka.produce("signals.high", [record], key="strike")
+    programs.wait_for("edgar-retriever", "sentiment-analyst")
+
+    (first,) = kafka.read("signals.dossiers")
+    validate_record("signals.dossiers", first)
+    dossier = first.value
+    assert (first.key, dossier["ticker"], dossier["signal"]["title"]) == (b"strike", "KTL-B", STRIKE)
+    assert "one supplier in Portugal" in dossier["filings"][0]["snippet"]
+    assert dossier["filings"][0]["date"] == "2025-02-20", "the headline's year chose the filing"
+    assert dossier["sentiment"]["top_headlines"][0]["title"] == STRIKE
+    assert briefing(programs)["signals"][0]["dossiers"][0]["filings"] == dossier["filings"]
+
+    analyst.stop()
+    programs.pipe("sentiment-analyst", [signal("later", "Kettle Works (NYSE: KTL.B) soars")["value"]])
+    rewind(kafka, "sentiment-analyst", ["edgar.responses"])
+    programs.start("sentiment-analyst")
+    assert [again.raw for again in kafka.read("signals.dossiers", at_least=2)] == [first.raw] * 2

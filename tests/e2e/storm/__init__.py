@@ -1,0 +1,9 @@
+"""A fleet under seeded faults, and the audit of what it published: for test_delivery.py and bench/delivery.py."""
+
+from .audit import audit
+from .crew import STAGES, Crew
+from .news import Newsroom
+from .shim import Shim
+from .weather import Storm, schedule
+
+__all__ = ["STAGES", "Crew", "Newsroom", "Shim", "Storm", "audit", "schedule"]

@@ -1,0 +1,113 @@
+"""Reads every topic as a read_committed consumer, and lists whatever breaks the promise of delivery."""
+
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+
+from .crew import STAGES
+
+PRIORITY_TOPICS = {"CRITICAL": "signals.critical", "HIGH": "signals.high", "MEDIUM": "signals.medium"}
+
+
+def audit(kafka, articles, requests):
+    """Takes the ids that were sent. Returns the findings by kind, none if all is well, and each topic's count."""
+    names = kafka.topics()
+    with ThreadPoolExecutor(len(names)) as pool:
+        topics = dict(zip(names, pool.map(lambda name: kafka.read(name, timeout=600), names), strict=True))
+    values = {topic: [record.value for record in records] for topic, records in topics.items()}
+    filtered, duplicates = values["news.filtered"], values["news.duplicates"]
+    passed = [article["id"] for article in filtered]
+
+    findings = defaultdict(list)
+    for kind, detail in (
+        *once_each("news.raw", articles, values["news.raw"]),
+        *once_each("dedup-filter", articles, filtered + duplicates),
+        *once_each("signals.classified", passed, values["signals.classified"]),
+        *once_each("sentiment.articles", passed, values["sentiment.articles"]),
+        *once_each("edgar.responses", requests, values["edgar.responses"], "request_id"),
+        *once_each("sentiment.reports", requests, values["sentiment.reports"], "request_id"),
+        *repeats(filtered + duplicates),
+        *publishers(filtered, duplicates),
+        *histories(values["signals.classified"]),
+        *priorities(values),
+        *tickers(values["sentiment.articles"], values["sentiment.tickers"]),
+    ):
+        findings[kind].append(detail)
+    for worker in (*STAGES, "edgar-retriever"):
+        for letter in topics[f"{worker}.dlq"]:
+            findings["dead letter"].append(letter.headers)
+    return dict(findings), {topic: len(records) for topic, records in sorted(topics.items()) if records}
+
+
+def grouped(records, key):
+    groups = defaultdict(list)
+    for record in records:
+        groups[key(record)].append(record)
+    return groups.items()
+
+
+def once_each(stage, sent, records, field="id"):
+    expected, seen = Counter(sent), Counter(record[field] for record in records)
+    yield from ((f"lost at {stage}", name) for name in expected - seen)
+    yield from ((f"doubled at {stage}", name) for name in seen - expected)
+
+
+def repeats(articles):
+    """Of the articles that share a uid, exactly one was the first to be seen."""
+    for uid, same in grouped(articles, lambda article: article["uid"]):
+        first = {article["id"] for article in same} - {a["id"] for a in same if a["dedup"]["reason"] == "same_article"}
+        if len(first) != 1:
+            yield "taken for new twice" if first else "duplicate of itself", uid
+
+
+def publishers(filtered, duplicates):
+    claimed = dict(grouped(filtered + duplicates, lambda article: article["dedup"]["story_id"]))
+    reported = dict(grouped(filtered, lambda article: article["dedup"]["story_id"]))
+    for story, articles in claimed.items():
+        true_count = len({article["dedup"]["publisher"] for article in reported.get(story, [])})
+        if max(article["dedup"]["publishers"] for article in articles) != true_count:
+            yield "wrong publisher count", story
+
+
+def histories(signals):
+    for story, records in grouped(signals, lambda signal: signal["dedup"]["story_id"]):
+        if sorted(record["revision"] for record in records) != list(range(1, len(records) + 1)):
+            yield "wrong revisions", story
+    for topic, records in grouped(signals, lambda signal: signal["topic_id"]):
+        counts = [record["evidence"]["topic"] for record in records]
+        if max(sum(count["daily_reports"]) for count in counts) != len(records):
+            yield "wrong topic count", topic
+
+
+def priorities(values):
+    """A signal is announced when it first appears and when its type changes, once on each topic that hears of it."""
+    classified = {signal["id"]: signal for signal in values["signals.classified"]}
+    due = {}
+    for _, records in grouped(classified.values(), lambda signal: signal["dedup"]["story_id"]):
+        announced = None
+        for signal in sorted(records, key=lambda record: record["revision"]):
+            if signal["is_signal"] and signal["fssf_type"] != announced:
+                announced, due[signal["id"]] = signal["fssf_type"], PRIORITY_TOPICS[signal["priority"]]
+    for topic in PRIORITY_TOPICS.values():
+        leaving = {signal["id"] for signal in values[topic] if due.get(signal["id"], topic) != topic}
+        yield from once_each(topic, [*leaving, *(name for name in due if due[name] == topic)], values[topic])
+        yield from ((f"altered on {topic}", s["id"]) for s in values[topic] if s != classified.get(s["id"]))
+
+
+def tickers(articles, rollups):
+    latest = {
+        ticker: max(all_, key=lambda r: r["revision"]) for ticker, all_ in grouped(rollups, lambda r: r["ticker"])
+    }
+    mentions = {(a["id"], entry["ticker"]): (a, entry) for a in articles for entry in a["ticker_sentiment"]}
+    for ticker, named in grouped(mentions.values(), lambda mention: mention[1]["ticker"]):
+        if (rollup := latest.get(ticker)) is None or rollup["revision"] != len(named):
+            yield "wrong ticker count", ticker
+            continue
+        # Similar headlines merge, so the sum is a ceiling.
+        ceiling = sum(entry["relevance_score"] * 0.5 ** days(a["published"], rollup["as_of"]) for a, entry in named)
+        if not 0 < rollup["effective_weight"] <= ceiling + 1e-5:
+            yield "wrong ticker weight", ticker
+
+
+def days(start, end):
+    return (datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds() / 86400

@@ -1,0 +1,88 @@
+"""The fast profile: static embeddings, and vectors that each replica scans for itself."""
+
+from harness import validate, values_on
+from test_stories import LEAD, REPORTS, TITLE, article, place, story_count
+
+FAST = {"FORESAIL_PROFILE": "fast"}
+RETOLD = (
+    "Norvane Shipping cargo ship makes crewless Pacific crossing",
+    "Nobody was on board the Aurora, which docked today.",
+)
+OTHERS = [
+    ("Central bank holds its main rate at 3.5 percent", "Prices are still rising faster than the bank would like."),
+    ("Storm closes schools along the northern coast", "Forecasters expect more snow before the weekend."),
+]
+
+
+def others(hours=0.0):
+    return [article(f"other{number}", *texts, hours=hours) for number, texts in enumerate(OTHERS)]
+
+
+def test_copies_and_reports_are_told_apart_within_a_batch_and_across_replicas(programs, namespace):
+    stream = [
+        article("wire"),
+        *others(),
+        article("edited", f"BREAKING: {TITLE} Ocean", f"(Wire) {LEAD}", hours=1),
+        article("bare", f"{TITLE} - report", "", hours=1),
+        article("retold", *RETOLD, hours=2),
+    ]
+    together = place(programs, *stream, env=FAST)
+    apart = {}
+    for one in stream:
+        apart |= place(programs, one, env=FAST | {"FORESAIL_NAMESPACE": f"{namespace}b"})
+
+    assert [dedup["verdict"] for dedup in together.values()] == [*["new"] * 3, "duplicate", "duplicate", "same_story"]
+    assert story_count(together) == 3 and together["retold"]["publishers"] == 2
+    assert apart == together
+
+
+def test_a_lead_that_a_site_puts_on_everything_joins_nothing(programs):
+    motto = "Read the latest news, analysis and opinion from the coast's oldest paper, every day of the year."
+    got = place(programs, *(article(f"page{n}", title, motto) for n, (title, _) in enumerate(OTHERS)), env=FAST)
+    assert story_count(got) == 2 and got["page1"]["boilerplate"]
+
+
+def test_vectors_leave_the_log_with_the_window(programs, redis_client, namespace):
+    env = FAST | {"FORESAIL_STORY_WINDOW": "24h", "FORESAIL_BATCH_SIZE": "4"}
+    hourly = [article(f"n{n}", f"Ferry {n} leaves berth {7 * n}", "", hours=n) for n in range(1, 241)]
+    got = place(programs, article("wire"), *hourly, article("retold", *RETOLD, hours=241), env=env)
+    assert got["retold"]["verdict"] == "new"
+    pages = list(redis_client.hscan_iter(f"{namespace}:foresail:1:dedup:values", "g:*"))
+    assert 24 / 4 <= len(pages) <= 2 * 24 / 4
+
+
+def test_a_running_replica_forgets_the_vectors_that_redis_lost(programs, kafka, redis_client, namespace):
+    programs.start("dedup-filter", env=FAST)
+    kafka.produce("news.raw", [article("wire"), *others()])
+    programs.wait_for("dedup-filter")
+    redis_client.delete(*redis_client.scan_iter(f"{namespace}:*"))
+    for name, texts in (("retold", RETOLD), ("again", (TITLE, "Its owner says that software steered all the way."))):
+        kafka.produce("news.raw", [article(name, *texts, hours=1)])
+        programs.wait_for("dedup-filter")
+    stories = {record.value["id"]: record.value["dedup"]["story_id"] for record in kafka.read("news.filtered")}
+    assert stories["again"] == stories["retold"] != stories["wire"]
+
+
+def test_after_a_switch_of_profile_repeats_are_known_and_vectors_are_not_compared(programs):
+    place(programs, article("wire"), *others())
+    got = place(programs, article("copy", hours=1), article("retold", *RETOLD, hours=2), env=FAST)
+    assert (got["copy"]["verdict"], got["retold"]["verdict"]) == ("duplicate", "new")
+
+
+def test_the_later_workers_classify_and_score_from_its_vectors(programs):
+    stream = [
+        article("wire"),
+        article("german", *REPORTS["german"]),
+        article("up", "Norvane shares surge as profit beats every forecast", ""),
+        article("down", "Factory orders plunge and losses deepen in a grim quarter", ""),
+    ]
+    for worker in ("dedup-filter", "signal-detector", "sentiment-analyst"):
+        stream = programs.pipe(worker, stream, env=FAST)
+    for line in stream:
+        validate(line["topic"], line["value"])
+    signals = {value["id"]: value for value in values_on("signals.classified", stream)}
+    moods = {value["id"]: value["sentiment"]["label"] for value in values_on("sentiment.articles", stream)}
+
+    assert len(signals) == 4 and all("-static-" in value["embedding"]["model"] for value in signals.values())
+    assert signals["wire"]["is_signal"] and signals["wire"]["fssf_type"] == "Precursor Event"
+    assert (moods["up"], moods["down"]) == ("bullish", "bearish")
