@@ -22,7 +22,9 @@ struct bookmark bookmark_start(struct arena *arena) {
 
 void bookmark_pass(struct bookmark *bookmark, const struct record *record) {
     struct place place = place_of(record);
-    json_set_number(bookmark->arena, bookmark->ends, place.name, (double)record->offset + 1);
+    cJSON *end = json_get(bookmark->ends, place.name);
+    if (!end) end = json_set(bookmark->arena, bookmark->ends, place.name, json_number(bookmark->arena, 0));
+    json_change_number(end, (double)record->offset + 1);
 }
 
 /* The timestamp tells when a topic was created again, and its offsets started over. */

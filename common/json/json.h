@@ -58,6 +58,7 @@ void json_set_str(struct arena *arena, cJSON *object, const char *name, str text
 void json_set_text(struct arena *arena, cJSON *object, const char *name, const char *text);
 void json_set_str_or_null(struct arena *arena, cJSON *object, const char *name, str text); /* null if empty. */
 void json_set_number(struct arena *arena, cJSON *object, const char *name, double value);
+void json_change_number(cJSON *number, double value); /* In place, for one that was built and not parsed. */
 void json_set_rounded(struct arena *arena, cJSON *object, const char *name, double value, int decimals);
 void json_set_bool(struct arena *arena, cJSON *object, const char *name, bool value);
 void json_set_time(struct arena *arena, cJSON *object, const char *name, int64_t time_ms); /* null if unknown. */

@@ -167,6 +167,10 @@ void json_set_number(struct arena *arena, cJSON *object, const char *name, doubl
     json_set(arena, object, name, json_number(arena, value));
 }
 
+void json_change_number(cJSON *number, double value) {
+    cJSON_SetNumberHelper(number, value);
+}
+
 void json_set_rounded(struct arena *arena, cJSON *object, const char *name, double value, int decimals) {
     double scale = pow(10, decimals);
     json_set_number(arena, object, name, round(value * scale) / scale);

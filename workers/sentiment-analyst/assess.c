@@ -11,7 +11,7 @@
 enum { MOST_LINKED = 8, MOST_SUPPLIED = 100, HEADLINE_MAX_BYTES = 1000, LEAD_MAX_BYTES = 600 };
 
 struct assessment {
-    struct scorer *scorer;
+    struct scorer *scorer; /* NULL to link without scoring. */
     const struct names *names;
     struct arena *arena;
     struct article *art;
@@ -67,7 +67,7 @@ static status add_linked(struct assessment *a, str text, bool in_headline, struc
         const struct mention *mention = &mentions.items[i];
         if (!map_add(&a->seen, mention->ticker)) continue;
         struct judgement judgement = a->overall;
-        if (!(a->supplied && in_headline && names_one_company(mentions)))
+        if (a->scorer && !(a->supplied && in_headline && names_one_company(mentions)))
             TRY(scorer_judge_company(a->scorer, a->arena, a->art, text, mentions, mention->ticker, &judgement, err));
 
         double relevance = !in_headline ? RELEVANCE_LEAD : i == 0 ? RELEVANCE_FIRST : RELEVANCE_HEADLINE;
@@ -107,6 +107,14 @@ static status add_companies(struct assessment *a, struct error *err) {
     for (str lead = str_clip(article_lead(a->art), LEAD_MAX_BYTES); lead.len;)
         TRY(add_linked(a, cut_sentence(&lead), false, err));
     return ST_OK;
+}
+
+status assess_links(const struct names *names, struct arena *arena, struct article *art, cJSON **out,
+                    struct error *err) {
+    *out = json_array(arena);
+    struct assessment a = {
+        NULL, names, arena, art, .overall = {.score = NAN}, .tickers = *out, .seen = {.arena = arena}};
+    return add_companies(&a, err);
 }
 
 static cJSON *describe(struct arena *arena, const struct article *art, int64_t record_ms) {

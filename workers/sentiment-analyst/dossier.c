@@ -57,10 +57,10 @@ static bool read_lead(struct batch *batch, struct message *msg, struct lead *out
 
 static status find_companies(struct stream *stream, const struct names *names, struct arena *arena, struct lead *lead,
                              struct error *err) {
-    cJSON *scores = NULL;
+    cJSON *links = NULL;
     if (stop_requested()) return error_set(err, ST_RETRY, "stopped while linking");
-    TRY(assess_article(stream->scorer, names, arena, &lead->art, lead->msg->time_ms, &scores, err));
-    JSON_EACH (entry, json_get(scores, "ticker_sentiment")) {
+    TRY(assess_links(names, arena, &lead->art, &links, err));
+    JSON_EACH (entry, links) {
         const struct company *company = linker_listed(stream->linker, json_get_str(entry, "ticker"));
         if (company && lead->company_count < MOST_COMPANIES) lead->companies[lead->company_count++] = company;
     }
