@@ -14,8 +14,7 @@ static status count_record(void *context, const struct record *record, struct er
     return ST_OK;
 }
 
-status census_take(const char *const *topics, int64_t since_ms, size_t *counts, struct error *err) {
+status census_take(const char *const *topics, size_t *counts, struct error *err) {
     for (size_t i = 0; topics[i]; i++) counts[i] = 0;
-    return reader_scan(topics, (struct reader_options){.since_ms = since_ms}, count_record,
-                       &(struct census){topics, counts}, err);
+    return reader_scan(topics, (struct reader_options){0}, count_record, &(struct census){topics, counts}, err);
 }

@@ -5,5 +5,5 @@
 #include "common/base/error.h"
 #include "common/base/str.h"
 
-/* `topics` ends with NULL, and counts[i] is for topics[i]. With since_ms above 0, only what was written since. */
-status census_take(const char *const *topics, int64_t since_ms, size_t *counts, struct error *err);
+/* `topics` ends with NULL, and counts[i] is for topics[i]. */
+status census_take(const char *const *topics, size_t *counts, struct error *err);

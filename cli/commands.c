@@ -5,6 +5,18 @@
 
 #include "common/log/log.h"
 
+status select_workers(struct arena *arena, const struct flag *only, struct chosen_workers *out, struct error *err) {
+    for (size_t i = 0; i < only->count; i++)
+        if (!fleet_worker(only->values[i]))
+            return error_set(err, ST_INVALID, "there is no worker named '%s'", only->values[i]);
+    for (const struct worker_node *node = fleet_workers; node < fleet_workers + fleet_worker_count; node++) {
+        bool chosen = only->count == 0;
+        for (size_t i = 0; i < only->count; i++) chosen |= fleet_worker(only->values[i]) == node;
+        if (chosen) *ARENA_PUSH(arena, out->nodes, out->count) = node;
+    }
+    return ST_OK;
+}
+
 int command_result(status st, const struct error *err) {
     if (st != ST_OK) log_error("%s", err->text);
     if (st == ST_RETRY) log_error("if the fleet is not running: scripts/fleet up, then eval \"$(scripts/fleet env)\"");

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "common/base/error.h"
+#include "common/kafka/topics.h"
+#include "common/settings/command_line.h"
 
 int ask_command(int argc, char **argv);
 int briefing_command(int argc, char **argv);
@@ -13,6 +15,14 @@ int status_command(int argc, char **argv);
 int tail_command(int argc, char **argv);
 int topics_command(int argc, char **argv);
 int trace_command(int argc, char **argv);
+
+struct chosen_workers {
+    const struct worker_node **nodes; /* In the fleet's order. */
+    size_t count;
+};
+
+/* Adds those that a --worker flag names, or all without it. ST_INVALID for an unknown name. */
+status select_workers(struct arena *arena, const struct flag *only, struct chosen_workers *out, struct error *err);
 
 /* The exit code for st, after reporting err unless st is ST_OK. */
 int command_result(status st, const struct error *err);

@@ -27,6 +27,7 @@ static struct flag all = {.name = "--all", .help = "Lets discard take every lett
 struct sorting {
     struct arena *arena, *scratch;
     enum action action;
+    struct chosen_workers workers;
     struct map ids; /* Those asked for. One that was found has a value. */
     struct admin *admin;
     struct publisher *publisher;
@@ -153,9 +154,7 @@ static status read_request(struct sorting *s, const struct command_line *line, s
         if (++s->action == ACTION_COUNT)
             return error_set(err, ST_INVALID, "expected list, redrive or discard, not '%s'", line->args[0]);
     for (size_t i = 1; i < line->arg_count; i++) map_add(&s->ids, str_from(line->args[i]));
-    for (size_t i = 0; i < only.count; i++)
-        if (!fleet_worker(only.values[i]))
-            return error_set(err, ST_INVALID, "there is no worker named '%s'", only.values[i]);
+    TRY(select_workers(s->arena, &only, &s->workers, err));
     if (s->action == DISCARD && !s->ids.count && !only.count && !matching.value && !all.value)
         return error_set(err, ST_INVALID, "say what to discard: ids, --worker, --match or --all");
     return ST_OK;
@@ -174,10 +173,9 @@ static void print_summary(const struct sorting *s) {
 
 static status run(struct sorting *s, struct error *err) {
     TRY(admin_open(&s->admin, err));
-    for (s->node = fleet_workers; s->node < fleet_workers + fleet_worker_count; s->node++) {
-        bool wanted = only.count == 0;
-        for (size_t i = 0; i < only.count; i++) wanted |= fleet_worker(only.values[i]) == s->node;
-        if (wanted) TRY(sort_topic(s, err));
+    for (size_t i = 0; i < s->workers.count; i++) {
+        s->node = s->workers.nodes[i];
+        TRY(sort_topic(s, err));
     }
     print_summary(s);
     for (size_t i = 0; i < s->ids.count; i++)

@@ -15,29 +15,12 @@ static struct flag wait = {.name = "--wait",
                            .help = "Show progress until the workers have caught up, and print nothing else."};
 static struct flag only = {.name = "--worker", .argument = "NAME", .help = "Only this worker. May be repeated."};
 
-struct selection {
-    const struct worker_node **nodes;
-    size_t count;
-};
-
-static status select_workers(struct arena *arena, struct selection *out, struct error *err) {
-    for (size_t i = 0; i < only.count; i++)
-        if (!fleet_worker(only.values[i]))
-            return error_set(err, ST_INVALID, "there is no worker named '%s'", only.values[i]);
-    for (const struct worker_node *node = fleet_workers; node < fleet_workers + fleet_worker_count; node++) {
-        bool chosen = only.count == 0;
-        for (size_t i = 0; i < only.count; i++) chosen |= fleet_worker(only.values[i]) == node;
-        if (chosen) *ARENA_PUSH(arena, out->nodes, out->count) = node;
-    }
-    return ST_OK;
-}
-
-static status survey(struct admin *admin, struct arena *arena, struct selection workers, cJSON *rows,
+static status survey(struct admin *admin, struct arena *arena, struct chosen_workers workers, cJSON *rows,
                      struct error *err) {
     const char **topics = ARENA_NEW(arena, const char *, workers.count + 1);
     size_t *dead_letters = ARENA_NEW(arena, size_t, workers.count);
     for (size_t i = 0; i < workers.count; i++) topics[i] = workers.nodes[i]->dead_letters;
-    TRY(census_take(topics, 0, dead_letters, err));
+    TRY(census_take(topics, dead_letters, err));
 
     for (size_t i = 0; i < workers.count; i++) {
         size_t replicas = 0;
@@ -87,8 +70,8 @@ static void print_table(struct arena *arena, const cJSON *rows) {
 }
 
 static status report(struct admin *admin, struct arena *arena, struct error *err) {
-    struct selection workers = {0};
-    TRY(select_workers(arena, &workers, err));
+    struct chosen_workers workers = {0};
+    TRY(select_workers(arena, &only, &workers, err));
     if (wait.value) return wait_for_workers(admin, workers.nodes, workers.count, err);
 
     cJSON *json = json_object(arena), *rows = json_set(arena, json, "workers", json_array(arena));

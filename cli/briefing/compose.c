@@ -136,8 +136,7 @@ static status add_feeds(struct redis *redis, struct arena *arena, cJSON *briefin
     cJSON *failed = json_set(arena, feeds, "failed", json_array(arena));
     for (size_t i = 0; i < count; i++) {
         if (source_state(&sources[i], now_ms) < SOURCE_EMPTY) continue;
-        cJSON *feed = json_push(failed, source_health_report(arena, &sources[i], now_ms));
-        json_remove(feed, "list"); /* A path on this host is nothing to send to a colleague. */
+        json_push(failed, source_health_report(arena, &sources[i], now_ms));
     }
     return ST_OK;
 }

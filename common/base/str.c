@@ -51,6 +51,12 @@ bool str_is_nocase(str s, const char *text) {
     return s.len == strlen(text) && str_starts_nocase(s, text);
 }
 
+bool str_is_any(str s, const char *const *list, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (str_is(s, list[i])) return true;
+    return false;
+}
+
 bool str_ends(str s, const char *suffix) {
     size_t len = strlen(suffix);
     return s.len >= len && str_is(str_slice(s, s.len - len, s.len), suffix);
@@ -64,6 +70,16 @@ size_t str_find(str s, str needle) {
 
 bool str_contains(str s, const char *needle) {
     return str_find(s, str_from(needle)) != STR_NOT_FOUND;
+}
+
+str str_replace(struct arena *arena, str text, str old, str new) {
+    struct buf out = {.arena = arena};
+    for (size_t at; (at = str_find(text, old)) != STR_NOT_FOUND; text = str_slice(text, at + old.len, text.len)) {
+        buf_add(&out, str_slice(text, 0, at));
+        buf_add(&out, new);
+    }
+    buf_add(&out, text);
+    return buf_str(&out);
 }
 
 str str_clip(str s, size_t max_bytes) {

@@ -49,6 +49,7 @@ str str_lower(struct arena *arena, str s); /* ASCII letters only, like every _no
 str str_upper(struct arena *arena, str s);
 
 bool str_is_nocase(str s, const char *text);
+bool str_is_any(str s, const char *const *list, size_t count);
 int str_compare(str a, str b);
 bool str_starts_nocase(str s, const char *prefix);
 bool str_ends(str s, const char *suffix);
@@ -57,6 +58,9 @@ bool str_contains(str s, const char *needle);
 
 str str_clip(str s, size_t max_bytes); /* Never cuts inside a UTF-8 sequence. */
 str str_trim(str s);                   /* ASCII white space. */
+/* A copy with `new` for each `old`, which must not be empty. */
+str str_replace(struct arena *arena, str text, str old, str new);
+
 /* Returns what precedes the first separator (or everything), and leaves what follows it in *rest. */
 str str_cut(str *rest, char separator);
 

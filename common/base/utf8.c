@@ -29,8 +29,7 @@ void utf8_add(struct buf *buf, int32_t code_point) {
 bool utf8_is_valid(str s) {
     for (size_t at = 0; at < s.len;) {
         while (at + 1 < s.len && (unsigned char)s.ptr[at] < 0x80) at++;
-        size_t start = at;
-        if (utf8_next(s, &at) == UTF8_REPLACEMENT && at - start == 1) return false;
+        if (utf8_next_is_stray(s, &at)) return false;
     }
     return true;
 }

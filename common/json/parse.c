@@ -73,7 +73,7 @@ static void scan_string(struct scan *scan) {
             mend(scan, 1, "\xC0\x80");
         } else if (byte < 0x80) {
             scan->at++;
-        } else if (utf8_next(text, &next) == UTF8_REPLACEMENT && next - scan->at == 1) {
+        } else if (utf8_next_is_stray(text, &next)) {
             mend(scan, 1, "\uFFFD");
         } else {
             scan->at = next;

@@ -31,16 +31,7 @@ void log_hide(str secret) {
 }
 
 str log_redact(struct arena *arena, str text) {
-    for (size_t i = 0; i < config.secret_count; i++) {
-        struct buf masked = {.arena = arena};
-        for (size_t at; (at = str_find(text, config.secrets[i])) != STR_NOT_FOUND;) {
-            buf_add(&masked, str_slice(text, 0, at));
-            buf_add_text(&masked, "***");
-            text = str_slice(text, at + config.secrets[i].len, text.len);
-        }
-        buf_add(&masked, text);
-        text = buf_str(&masked);
-    }
+    for (size_t i = 0; i < config.secret_count; i++) text = str_replace(arena, text, config.secrets[i], STR("***"));
     return text;
 }
 

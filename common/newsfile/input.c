@@ -11,11 +11,6 @@
 
 #define MAX_WINDOW_BYTES ((size_t)1 << 30)
 
-static bool decoder_open(const char *encoding, iconv_t *out) {
-    *out = iconv_open("UTF-8", encoding);
-    return (intptr_t)*out != -1;
-}
-
 /* Appends to `to`, which needs room for four bytes per byte. Returns what is left: a sequence that is cut short. */
 static size_t transcode(iconv_t decoder, size_t unit_bytes, str from, char **to) {
     char *next = (char *)from.ptr;
@@ -85,7 +80,7 @@ status input_open(struct input *in, const char *path, const char *encoding, stru
     const char *wide = encoding_wide((str){in->raw, in->raw_len});
     in->unit_bytes = !wide ? 1 : strstr(wide, "32") ? 4 : 2;
     if (wide) encoding = wide;
-    in->transcodes = encoding && decoder_open(encoding, &in->decoder);
+    in->transcodes = decoder_open(encoding, &in->decoder);
     if (encoding && !in->transcodes)
         return error_set(err, ST_INVALID, "unknown encoding '%s'; try CP949, SHIFT_JIS, GB18030 or CP1251", encoding);
     decode_raw(in);
@@ -119,7 +114,7 @@ status input_decode(struct input *in, struct arena *arena, size_t len, str *out,
         size_t start = at;
         bool ascii = (unsigned char)text.ptr[at] < 0x80;
         if (ascii) at++;
-        if (!ascii) *(utf8_next(text, &at) == UTF8_REPLACEMENT && at - start == 1 ? &stray : &valid) += 1;
+        if (!ascii) *(utf8_next_is_stray(text, &at) ? &stray : &valid) += 1;
         run = ascii ? 0 : run + at - start;
         in_runs += run > 3;
     }

@@ -3,7 +3,6 @@
 #include "common/text/encoding.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <string.h>
 
 #include "common/base/utf8.h"
@@ -51,7 +50,7 @@ const char *encoding_wide(str bytes) {
     return NULL;
 }
 
-static bool decoder_open(const char *name, iconv_t *out) {
+bool decoder_open(const char *name, iconv_t *out) {
     if (!name) return false;
     *out = iconv_open("UTF-8", name);
     return (intptr_t)*out != -1;
@@ -134,11 +133,6 @@ struct census {
     size_t first;        /* The offset of the first stray byte. */
 };
 
-static bool is_stray(str bytes, size_t *at) {
-    size_t start = *at;
-    return utf8_next(bytes, at) == UTF8_REPLACEMENT && *at - start != 3;
-}
-
 static struct census take_census(str bytes) {
     struct census census = {0};
     for (size_t at = 0, run = 0; at < bytes.len;) {
@@ -148,7 +142,7 @@ static struct census take_census(str bytes) {
             continue;
         }
         size_t start = at;
-        bool stray = is_stray(bytes, &at);
+        bool stray = utf8_next_is_stray(bytes, &at);
         if (stray && !census.stray) census.first = start;
         *(stray ? &census.stray : &census.valid) += 1;
         census.in_runs += ++run > 2;
@@ -164,7 +158,7 @@ static str decode_mixed(struct arena *arena, str bytes) {
     buf_reserve(&out, bytes.len);
     for (size_t at = 0; at < bytes.len;) {
         size_t start = at;
-        if (!is_stray(bytes, &at)) {
+        if (!utf8_next_is_stray(bytes, &at)) {
             buf_add(&out, str_slice(bytes, start, at));
         } else if (!known || !convert(western, str_slice(bytes, start, at), &out)) {
             utf8_add(&out, UTF8_REPLACEMENT);

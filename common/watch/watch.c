@@ -57,9 +57,7 @@ static str cut_at(str *rest, const char *const *separators) {
 /* What follows the comma in "Tesla, Inc." is no name of its own. */
 static bool is_legal_form(str folded) {
     static const char *const forms[] = {"inc", "ltd", "llc", "corp", "co", "plc", "l p", "n v", "s a", "limited"};
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if (str_is(folded, forms[i])) return true;
-    return false;
+    return str_is_any(folded, forms, COUNT_OF(forms));
 }
 
 static status add_alias(struct parser *p, struct watched_company *company, str alias, struct error *err) {

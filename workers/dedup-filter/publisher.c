@@ -51,12 +51,6 @@ static void load_table(void) {
     }
 }
 
-static bool is_listed(str word, const char *const *list, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (str_is(word, list[i])) return true;
-    return false;
-}
-
 static str region_code(struct arena *arena, str code) {
     return str_is_nocase(code, "uk") ? STR("GB") : code.len == 2 ? str_upper(arena, code) : str_clip(code, 64);
 }
@@ -67,8 +61,8 @@ static str region_of_domain(struct arena *arena, str domain) {
     str country = str_slice(domain, domain.len - 2, domain.len), rest = domain;
     str_cut(&rest, '.');
     bool under_local_suffix = rest.len > 2; /* As in example.com.co, which only locals use. */
-    return !under_local_suffix && is_listed(country, borderless, COUNT_OF(borderless)) ? STR("")
-                                                                                       : region_code(arena, country);
+    return !under_local_suffix && str_is_any(country, borderless, COUNT_OF(borderless)) ? STR("")
+                                                                                        : region_code(arena, country);
 }
 
 struct publisher_id publisher_of(struct arena *arena, const struct article *art) {
@@ -76,7 +70,7 @@ struct publisher_id publisher_of(struct arena *arena, const struct article *art)
     pthread_once(&once, load_table);
 
     str domain = url_domain(arena, art->url), name = str_clip(art->source_name, 128);
-    if (domain.len == 0 || (name.len && is_listed(domain, aggregators, COUNT_OF(aggregators))))
+    if (domain.len == 0 || (name.len && str_is_any(domain, aggregators, COUNT_OF(aggregators))))
         domain = looks_like_domain(name) ? url_domain(arena, name) : STR("");
     str key = domain.len ? domain : name_key(arena, name);
 

@@ -101,3 +101,8 @@ size_t typed_words(struct arena *arena, str text, struct typed_word **out) {
     }
     return count;
 }
+
+str typed_phrase(const struct typed_word *words, size_t count) {
+    return (str){words[0].text.ptr,
+                 (size_t)(words[count - 1].text.ptr - words[0].text.ptr) + words[count - 1].text.len};
+}

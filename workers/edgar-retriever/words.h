@@ -29,3 +29,4 @@ struct typed_word {
     str folded;
 };
 size_t typed_words(struct arena *arena, str text, struct typed_word **out);
+str typed_phrase(const struct typed_word *words, size_t count); /* From the first to the last, as typed. */

@@ -12,18 +12,8 @@ EMBED_FILE(radar_script, "cli/briefing/page/radar.js");
 EMBED_FILE(explorer_script, "cli/briefing/page/explorer.js");
 EMBED_FILE(sections_script, "cli/briefing/page/sections.js");
 
-static str replaced(struct arena *arena, str text, str old, str new) {
-    struct buf out = {.arena = arena};
-    for (size_t at; (at = str_find(text, old)) != STR_NOT_FOUND; text = str_slice(text, at + old.len, text.len)) {
-        buf_add(&out, str_slice(text, 0, at));
-        buf_add(&out, new);
-    }
-    buf_add(&out, text);
-    return buf_str(&out);
-}
-
 str view_page(struct arena *arena, const cJSON *briefing) {
-    str data = replaced(arena, json_print(arena, briefing), STR("<"), STR("\\u003c"));
+    str data = str_replace(arena, json_print(arena, briefing), STR("<"), STR("\\u003c"));
     const char *nonce = hash_id(arena, data).ptr; /* No text can hold its own hash. */
     struct buf out = {.arena = arena};
     buf_printf(&out,

@@ -38,8 +38,7 @@ static void add_text(struct walk *w, const struct node *node) {
     char *out = buf_reserve(&w->text, node->text.len + 1);
     for (size_t at = 0; at < node->text.len;) {
         size_t start = at;
-        int32_t c = (unsigned char)node->text.ptr[at];
-        c = c < 0x80 ? (at++, c) : utf8_next(node->text, &at);
+        int32_t c = utf8_next(node->text, &at);
         if (c <= ' ' || c == 0xA0 || c == 0x200B || c == 0x3000 || c == 0xFEFF) {
             w->space_owed = out > w->text.ptr;
             continue;

@@ -8,14 +8,14 @@
 enum { SHORTEST_PROSE = 20, VOTE_LEVELS = 4, SUMMARY_BYTES = 48, GROWTH_LEVELS = 4, LONGEST_HEADLINE_BYTES = 400 };
 
 struct election {
-    struct arena *arena;
     const struct node *root, *headline;
     const struct outline *outline;
     /* By node index: */
     double *trust, *votes, *prose;
 };
 
-double block_prose(const struct block *block) {
+/* Roughly the letters of running text in a block: 0 for a label or a link. */
+static double block_prose(const struct block *block) {
     if (block->length < SHORTEST_PROSE || block->linked * 3 > block->length * 2) return 0;
     double prose = block->length - block->linked;
     return node_is(block->box, "h1 h2 h3 h4 h5 h6") ? 0 : block->sentence ? prose : prose / 3;
@@ -151,7 +151,6 @@ struct container container_choose(struct arena *arena, const struct node *root, 
                                   str title, str summary) {
     size_t headline = find_headline(arena, outline, title);
     struct election e = {
-        .arena = arena,
         .root = root,
         .headline = headline == SIZE_MAX ? NULL : outline->blocks[headline].owner,
         .outline = outline,

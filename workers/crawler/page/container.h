@@ -7,11 +7,8 @@ struct container {
     const struct node *element; /* NULL if the page has no text. */
     const struct node *core;    /* The part of it that holds the most. */
     size_t headline;            /* The index of the headline's block, or SIZE_MAX. */
-    const double *prose;        /* By node index: block_prose of everything in the node. */
+    const double *prose;        /* By node index: roughly the letters of running text in the node. */
 };
 
 struct container container_choose(struct arena *arena, const struct node *root, const struct outline *outline,
                                   str title, str summary);
-
-/* Roughly the letters of running text in a block: 0 for a label or a link. */
-double block_prose(const struct block *block);

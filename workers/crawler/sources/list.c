@@ -69,24 +69,15 @@ const struct source *source_list_find(const struct source_list *list, str id) {
     return index ? &list->sources[*index] : NULL;
 }
 
-static str filled_in(struct arena *arena, str text, str ticker) {
-    struct buf out = {.arena = arena};
-    for (size_t at; (at = str_find(text, STR(PLACEHOLDER))) != STR_NOT_FOUND;) {
-        buf_printf(&out, STR_FMT STR_FMT, STR_ARG(str_slice(text, 0, at)), STR_ARG(ticker));
-        text = str_slice(text, at + STR(PLACEHOLDER).len, SIZE_MAX);
-    }
-    buf_add(&out, text);
-    return buf_str(&out);
-}
-
 static status add(struct source_list *list, struct source source, str url, const struct watch *watch,
                   struct error *err) {
     if (!str_contains(url, PLACEHOLDER)) return add_one(list, source, url, err);
     if (!watch->company_count)
         return error_set(err, ST_INVALID, PLACEHOLDER " needs companies in the file that FORESAIL_WATCH_FILE names");
-    for (size_t i = 0; i < watch->company_count; i++)
-        TRY(add_one(list, source, filled_in(list->arena, url, http_escape(list->arena, watch->companies[i].ticker)),
-                    err));
+    for (size_t i = 0; i < watch->company_count; i++) {
+        str ticker = http_escape(list->arena, watch->companies[i].ticker);
+        TRY(add_one(list, source, str_replace(list->arena, url, STR(PLACEHOLDER), ticker), err));
+    }
     return ST_OK;
 }
 

@@ -81,11 +81,7 @@ struct source source_copy(struct arena *arena, const struct source *source) {
 
 static str without(struct arena *arena, str text, str secret) {
     if (secret.len < SHORTEST_REDACTED || str_find(text, secret) == STR_NOT_FOUND) return text;
-    struct buf out = {.arena = arena};
-    for (size_t at; (at = str_find(text, secret)) != STR_NOT_FOUND; text = str_slice(text, at + secret.len, SIZE_MAX))
-        buf_printf(&out, STR_FMT "***", STR_ARG(str_slice(text, 0, at)));
-    buf_add(&out, text);
-    return buf_str(&out);
+    return str_replace(arena, text, secret, STR("***"));
 }
 
 str source_redact(struct arena *arena, const struct source *source, str text) {

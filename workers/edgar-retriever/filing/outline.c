@@ -201,10 +201,7 @@ static str customary_title(struct arena *arena, const struct block *block) {
         "signatures",
     };
     if (!outline_is_heading(block) || block->linked) return STR("");
-    str folded = text_fold(arena, block->text);
-    for (size_t i = 0; i < COUNT_OF(titles); i++)
-        if (str_is(folded, titles[i])) return block->text;
-    return STR("");
+    return str_is_any(text_fold(arena, block->text), titles, COUNT_OF(titles)) ? block->text : STR("");
 }
 
 str *outline_sections(const struct blocks *blocks) {

@@ -8,6 +8,7 @@
 #include <utf8proc.h>
 
 #include "common/base/utf8.h"
+#include "common/text/encoding.h"
 #include "workers/edgar-retriever/filing/outline.h"
 
 enum {
@@ -38,8 +39,7 @@ static bool is_abbreviation(str before) {
     size_t start = before.len;
     while (start && isalnum((unsigned char)before.ptr[start - 1])) start--;
     str word = str_slice(before, start, before.len);
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (str_is(word, known[i])) return true;
+    if (str_is_any(word, known, COUNT_OF(known))) return true;
     return word.len == 1 && isalpha((unsigned char)word.ptr[0]) && !(start && before.ptr[start - 1] == '-');
 }
 
@@ -194,9 +194,8 @@ static void cut(struct cutter *cutter, const struct blocks *blocks, const str *s
 }
 
 static str as_utf8(struct arena *arena, str content) {
-    if (utf8_is_valid(content)) return content;
-    iconv_t converter = iconv_open("UTF-8", "WINDOWS-1252");
-    if ((intptr_t)converter == -1) return content;
+    iconv_t converter = NULL;
+    if (utf8_is_valid(content) || !decoder_open("WINDOWS-1252", &converter)) return content;
     size_t left = content.len, room = 3 * content.len;
     char *from = (char *)content.ptr, *start = ARENA_NEW(arena, char, room + 1), *to = start;
     while (iconv(converter, &from, &left, &to, &room) == (size_t)-1 && errno == EILSEQ) from++, left--;

@@ -8,17 +8,11 @@ void table_start_row(struct table *table) {
     if (table->count == 0 || table->rows[table->count - 1].count) ARENA_PUSH(table->arena, table->rows, table->count);
 }
 
-static bool is_one_of(str text, const char *const *list, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (str_is(text, list[i])) return true;
-    return false;
-}
-
 static bool belong_together(str left, str right) {
     static const char *const before[] = {"$", "€", "£", "¥", "US$", "C$", "(", "$(", "$ ("};
     static const char *const after[] = {"%", ")", ")%", "%)", ") %", "pts", "bps"};
     return left.len < MAX_SIGN_JOIN &&
-           (is_one_of(left, before, COUNT_OF(before)) || is_one_of(right, after, COUNT_OF(after)));
+           (str_is_any(left, before, COUNT_OF(before)) || str_is_any(right, after, COUNT_OF(after)));
 }
 
 void table_add_cell(struct table *table, struct cell cell) {

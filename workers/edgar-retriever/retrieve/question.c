@@ -30,11 +30,6 @@ struct reader {
     struct map own_terms, all_terms;
 };
 
-static str typed_phrase(const struct typed_word *words, size_t count) {
-    return (str){words[0].text.ptr,
-                 (size_t)(words[count - 1].text.ptr - words[0].text.ptr) + words[count - 1].text.len};
-}
-
 static void say(struct reader *reader, str text) {
     buf_printf(&reader->restated, " " STR_FMT, STR_ARG(text));
     buf_printf(&reader->timeless, " " STR_FMT, STR_ARG(text));

@@ -104,7 +104,7 @@ static bool starts_with_possessive(str text) {
 static struct matches name_at(const struct finder *finder, const struct typed_word *words, size_t count,
                               bool by_start) {
     for (size_t n = count < MAX_NAME_WORDS ? count : MAX_NAME_WORDS; n; n--) {
-        str phrase = {words[0].text.ptr, (size_t)(words[n - 1].text.ptr - words[0].text.ptr) + words[n - 1].text.len};
+        str phrase = typed_phrase(words, n);
         struct finder here = *finder;
         here.possessive = starts_with_possessive(str_from(phrase.ptr + phrase.len));
         struct matches matches = named(&here, company_key(finder->arena, phrase), by_start);

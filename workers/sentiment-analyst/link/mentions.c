@@ -129,9 +129,7 @@ static bool legal_form_at(const struct search *s, size_t index) {
     static const char *const forms[] = {"inc", "corp", "corporation", "ltd", "plc", "holdings"};
     if (index >= s->words.count || !(words_joined(&s->words, index) || str_is(s->words.items[index].gap, ", ")))
         return false;
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if (str_is(s->words.items[index].key, forms[i])) return true;
-    return false;
+    return str_is_any(s->words.items[index].key, forms, COUNT_OF(forms));
 }
 
 /* Whether word `index` carries on the name that its neighbour at `joint` is part of, as in "Orange County". */

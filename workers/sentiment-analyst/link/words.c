@@ -77,9 +77,7 @@ struct words words_of(struct arena *arena, str text) {
 
 bool words_joined(const struct words *words, size_t index) {
     static const char *const joins[] = {"", " ", "-", ".", ". ", "'", "’", "! ", "・", "·"};
-    for (size_t i = 0; i < COUNT_OF(joins) && index > 0 && index < words->count; i++)
-        if (str_is(words->items[index].gap, joins[i])) return true;
-    return false;
+    return index > 0 && index < words->count && str_is_any(words->items[index].gap, joins, COUNT_OF(joins));
 }
 
 str words_key(struct arena *arena, const struct words *words, size_t from, size_t to) {
