@@ -5,7 +5,6 @@ import signal
 import time
 
 import pytest
-from confluent_kafka import TopicPartition
 from confluent_kafka.admin import AlterConfigOpType, ConfigEntry, ConfigResource, NewTopic
 
 from harness import json_lines, values_on, wait_until
@@ -16,10 +15,6 @@ WORKERS = ["crawler", "dedup-filter", "signal-detector", "sentiment-analyst", "e
 
 def article(number):
     return {"id": str(number), "title": f"Pier {number} reopens", "url": f"https://port.example/{number}"}
-
-
-def caught_up(programs):
-    programs.run("foresail", "status", "--wait", "--worker", "dedup-filter")
 
 
 BAD_VALUES = [
@@ -84,17 +79,12 @@ def test_a_redelivery_gets_its_first_verdict_but_not_in_a_recreated_topic(kafka,
 
     def run_once():
         worker = programs.start("dedup-filter", env=NO_MODEL)
-        caught_up(programs)
+        programs.wait_for("dedup-filter")
         assert worker.stop() == 0
-
-    def rewind():
-        consumer = kafka._consumer("dedup-filter")
-        consumer.commit(offsets=[TopicPartition(kafka.name("news.raw"), 0, 0)], asynchronous=False)
-        consumer.close()
 
     kafka.produce("news.raw", [article(1), article(1)], partition=0, timestamp=written_ms)
     run_once()
-    rewind()
+    kafka.rewind("dedup-filter", "news.raw")
     run_once()
     first, again = kafka.read("news.filtered")
     assert first.raw == again.raw
@@ -130,7 +120,7 @@ def test_a_stalled_handler_keeps_its_assignment_and_loses_nothing(kafka, program
     assert kafka.read("news.filtered") == kafka.read("dedup-filter.dlq") == []
 
     own_fleet("start", "redis")
-    caught_up(programs)
+    programs.wait_for("dedup-filter")
     assert sorted(int(value["id"]) for value in kafka.values("news.filtered")) == list(range(40))
     assert kafka.read("news.duplicates") == []
     assert "lost" not in first.log
@@ -154,7 +144,7 @@ def test_status_and_tail_show_what_happened(kafka, programs):
 
     assert status().items() >= {"replicas": 0, "lag": 3, "dead_letters": 0}.items()
     programs.start("dedup-filter", env=NO_MODEL)
-    caught_up(programs)
+    programs.wait_for("dedup-filter")
     assert status().items() >= {"replicas": 1, "lag": 0, "dead_letters": 1}.items()
 
     shown = programs.run("foresail", "tail", "news.raw", "--last", "1").stdout

@@ -5,7 +5,6 @@ import json
 from datetime import datetime, timedelta
 
 import pytest
-from confluent_kafka import ConsumerGroupTopicPartitions, TopicPartition
 
 from harness import EXAMPLES, ROOT, validate, values_on
 
@@ -144,10 +143,7 @@ def test_replicas_and_redelivery_count_each_article_once(kafka, programs):
     programs.wait_for("sentiment-analyst")
     assert [replica.stop() for replica in replicas] == [0, 0]
 
-    start = [TopicPartition(kafka.name("news.filtered"), partition, 0) for partition in (0, 1)]
-    rewind = ConsumerGroupTopicPartitions(kafka.name("sentiment-analyst"), start)
-    for done in kafka.admin.alter_consumer_group_offsets([rewind]).values():
-        done.result()
+    kafka.rewind("sentiment-analyst", "news.filtered")
     programs.start("sentiment-analyst")
     again = kafka.read_new("sentiment.articles", at_least=40)
     programs.wait_for("sentiment-analyst")

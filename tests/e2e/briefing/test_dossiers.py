@@ -1,7 +1,6 @@
 """Dossiers: which signals get one, and what it holds."""
 
 import pytest
-from confluent_kafka import Consumer, TopicPartition
 
 from harness import validate, validate_record, values_on
 from harness.briefing import briefing, on, signal
@@ -61,13 +60,6 @@ def test_a_failed_search_gives_a_dossier_that_says_so(programs, edgar):
     assert dossier["status"] == "failed" and dossier["warnings"] and dossier["filings"] == []
 
 
-def rewind(kafka, group, topics):
-    consumer = Consumer(kafka.config | {"group.id": kafka.name(group)})
-    starts = [TopicPartition(kafka.name(topic), number, 0) for topic in topics for number in kafka.topics()[topic]]
-    consumer.commit(offsets=starts, asynchronous=False)
-    consumer.close()
-
-
 def test_the_fleet_makes_one_waiting_sees_it_through_and_redelivery_repeats_it(kafka, programs, edgar):
     record = signal("strike", STRIKE)["value"]
     for topic in ("news.filtered", "signals.classified"):
@@ -89,6 +81,6 @@ def test_the_fleet_makes_one_waiting_sees_it_through_and_redelivery_repeats_it(k
 
     analyst.stop()
     programs.pipe("sentiment-analyst", [signal("later", "Kettle Works (NYSE: KTL.B) soars")["value"]])
-    rewind(kafka, "sentiment-analyst", ["edgar.responses"])
+    kafka.rewind("sentiment-analyst", "edgar.responses")
     programs.start("sentiment-analyst")
     assert [again.raw for again in kafka.read("signals.dossiers", at_least=2)] == [first.raw] * 2

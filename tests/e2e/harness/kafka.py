@@ -105,6 +105,15 @@ class Kafka:
         finally:
             consumer.close()
 
+    def rewind(self, group, topic):
+        """Has a stopped group read the topic from its start again."""
+        consumer = self._consumer(group)
+        try:
+            starts = [TopicPartition(self.name(topic), number, 0) for number in self.topics()[topic]]
+            consumer.commit(offsets=starts, asynchronous=False)
+        finally:
+            consumer.close()
+
     def kcat(self, mode, topic, *args, stdin=b""):
         """Runs kcat, as in kcat("-C", "news.raw", "-e"), and returns what it printed."""
         command = [ROOT / ".deps/dev/bin/kcat", "-q", "-b", self.brokers, mode, "-t", self.name(topic), *args]

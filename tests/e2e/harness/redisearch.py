@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 import pytest
 import redis
 
+from .network import free_ports
 from .places import ROOT
 from .waiting import wait_until
 
@@ -19,9 +20,7 @@ def redisearch_server(folder):
     server = FOLDER / "redis-server"
     if not server.exists() or subprocess.run([server, "--version"], capture_output=True).returncode:
         pytest.skip("the RediSearch of scripts/setup --dev needs x86-64, glibc 2.34 and OpenSSL 3")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    (port,) = free_ports(1)
     options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--loadmodule", FOLDER / "redisearch.so"]
 
     def answers():
