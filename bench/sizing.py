@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -28,12 +29,18 @@ def pipe(worker: str, lines: list[bytes], env: dict[str, str]) -> tuple[list[byt
         source.writelines(lines)
         source.seek(0)
         process = subprocess.Popen([BIN / worker, "--pipe"], stdin=source, stdout=sink, env=env)
-        _, status, usage = os.wait4(process.pid, 0)
+        peak_kb = 0
+        # The peak that wait4 gives starts from this process's own, at the fork.
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            if found := Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2]:
+                peak_kb = int(found.split()[0])
+            time.sleep(0.005)
+        _, status, usage = ended
         process.returncode = status
         if status:
             sys.exit(f"{worker} failed")
         sink.seek(0)
-        return sink.readlines(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+        return sink.readlines(), usage.ru_utime + usage.ru_stime, peak_kb / 1000
 
 
 def redis_use(client: Any) -> tuple[int, float]:
