@@ -40,6 +40,13 @@ usage_error() {
     exit 2
 }
 
+# replace_file FILE TEXT: a reader finds the old text or the new, never an empty file.
+replace_file() {
+    printf %s "$2" >"$1.new" || die "cannot write $1"
+    # A signal that this shell is holding back still ends mv.
+    while [[ -e $1.new ]]; do mv -f "$1.new" "$1" || (($? > 128)) || die "cannot write $1"; done
+}
+
 # quietly COMMAND...: shows the command's output only if it fails.
 quietly() {
     local output status=0

@@ -6,6 +6,8 @@ port_busy() { grep -qsE "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$1") [0-9A-F:]+ 0A 
 
 saved_port() { cat "$FORESAIL_HOME/ports/$1" 2>/dev/null; }
 
+save_port() { replace_file "$FORESAIL_HOME/ports/$1" "$2"$'\n'; }
+
 # choose_port NAME PREFERRED: prints NAME's last port, or else PREFERRED, or a random one if that is busy or 0.
 choose_port() {
     local port
@@ -14,11 +16,12 @@ choose_port() {
     # Below 32768, where the kernel starts to hand out ports for outgoing connections.
     while ((port == 0)) || port_busy "$port"; do port=$((10000 + RANDOM % 22000)); done
     mkdir -p "$FORESAIL_HOME/ports"
-    echo "$port" | tee "$FORESAIL_HOME/ports/$1"
+    save_port "$1" "$port"
+    echo "$port"
 }
 
 # forget_port NAME...: makes the next choice a random one.
 forget_port() {
     local name
-    for name; do echo 0 >"$FORESAIL_HOME/ports/$name"; done
+    for name; do save_port "$name" 0; done
 }

@@ -8,20 +8,21 @@ pid_file() { echo "$FORESAIL_HOME/pids/$1.pid"; }
 
 log_file() { echo "$FORESAIL_HOME/logs/$1.log"; }
 
-# Prints "PID BOOT START", or fails if the process has ended.
+# process_identity PID: sets REPLY to "PID BOOT START", or fails if the process has ended.
 process_identity() {
-    local stat fields
+    local stat boot fields
     { read -r stat <"/proc/$1/stat"; } 2>/dev/null || return 1
+    read -r boot </proc/sys/kernel/random/boot_id
     read -ra fields <<<"${stat##*) }"
     # A killed process reads as a zombie while its other threads still hold its ports and locks.
-    [[ ${fields[0]} != [ZX] || ${fields[17]} -gt 1 ]] && echo "$1 $(</proc/sys/kernel/random/boot_id) ${fields[19]}"
+    [[ ${fields[0]} != [ZX] || ${fields[17]} -gt 1 ]] && REPLY="$1 $boot ${fields[19]}"
 }
 
 # Prints the pid of NAME, or fails if it is not running.
 process_pid() {
     local recorded
     { read -r recorded <"$(pid_file "$1")"; } 2>/dev/null || return 1
-    [[ $(process_identity "${recorded%% *}") == "$recorded" ]] && echo "${recorded%% *}"
+    process_identity "${recorded%% *}" && [[ $REPLY == "$recorded" ]] && echo "${recorded%% *}"
 }
 
 process_running() { process_pid "$1" >/dev/null; }
@@ -37,17 +38,19 @@ process_names() {
 # process_start NAME COMMAND...: in a session of its own, so that it outlives this terminal and its Ctrl-C.
 # The previous run's log is kept as NAME.log.1.
 process_start() {
-    local name=$1 log interrupted=false
+    local log record interrupted=false
+    log=$(log_file "$1") record=$(pid_file "$1")
     shift
-    log=$(log_file "$name")
     mkdir -p "$FORESAIL_HOME/pids" "$FORESAIL_HOME/logs"
     [[ ! -e $log ]] || mv "$log" "$log.1"
     : >"$log"
-    # An interruption must wait for the pid file, or nobody could stop the process.
+    # An interruption must wait for the pid file, or nobody could stop the process. A subshell would not wait, so
+    # there is none until then.
     trap 'interrupted=true' INT TERM HUP
     setsid "$@" </dev/null >>"$log" 2>&1 9>&- &
     disown $!
-    process_identity $! >"$(pid_file "$name")" || true
+    process_identity $! || REPLY=$!
+    replace_file "$record" "$REPLY"$'\n'
     trap - INT TERM HUP
     ! $interrupted || exit 130
 }

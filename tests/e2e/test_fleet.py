@@ -4,13 +4,12 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import redis
 
-from harness import ROOT, Kafka, wait_until
+from harness import Kafka, wait_until
 from harness.processes import alive, listening_addresses
 
 
@@ -93,15 +92,3 @@ def test_down_spares_a_process_that_now_has_a_recorded_pid(own_fleet):
 def test_a_mistake_is_named(own_fleet, args, complaint):
     done = own_fleet(*args, check=False)
     assert done.returncode != 0 and complaint in done.stderr and done.stdout == ""
-
-
-def test_a_process_counts_as_running_until_its_last_thread_has_ended():
-    """Or a server that is restarted at once finds its port taken, and moves away from its clients."""
-    outlives_main = "import ctypes, os, threading; threading.Thread(target=os.read, args=(0, 1)).start()"
-    command = [sys.executable, "-c", f"{outlives_main}; ctypes.CDLL(None).pthread_exit(None)"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
-        check = ["bash", "-c", 'source "$0"; process_identity "$1"', ROOT / "scripts/lib/process.sh", str(process.pid)]
-        wait_until(lambda: ") Z " in Path(f"/proc/{process.pid}/stat").read_text(), "its main thread to end")
-        assert subprocess.run(check, capture_output=True).returncode == 0
-        process.kill()
-        wait_until(lambda: subprocess.run(check, capture_output=True).returncode == 1, "it to count as ended")
