@@ -5,6 +5,7 @@ enum { OUTPUT_MAX_BYTES = RECORD_MAX_BYTES - 4096 };
 
 status batch_emit(struct batch *batch, struct message *msg, const char *topic, str key, cJSON *value,
                   struct error *err) {
+    if (msg->rejection.len) return ST_OK;
     json_set_number(batch->arena, value, "schema_version", SCHEMA_VERSION);
     str bytes = json_print(batch->arena, value);
     if (bytes.len + key.len > OUTPUT_MAX_BYTES)

@@ -33,5 +33,5 @@ struct batch {
 status batch_emit(struct batch *batch, struct message *msg, const char *topic, str key, cJSON *value,
                   struct error *err);
 
-/* Sends msg to the dead-letter topic in place of its outputs. */
+/* Sends msg to the dead-letter topic in place of its outputs, those emitted later included. */
 void batch_reject(struct batch *batch, struct message *msg, const struct error *why);

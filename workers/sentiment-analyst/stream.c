@@ -129,7 +129,7 @@ static status enter_all(struct store *store, struct batch *batch, struct work *w
 
 static void emit(struct batch *batch, struct message *msg, const char *topic, str key, cJSON *value) {
     struct error why;
-    if (!msg->rejection.len && batch_emit(batch, msg, topic, key, value, &why) != ST_OK) batch_reject(batch, msg, &why);
+    if (batch_emit(batch, msg, topic, key, value, &why) != ST_OK) batch_reject(batch, msg, &why);
 }
 
 static void emit_rollup(struct batch *batch, const struct touched *touched) {
