@@ -102,6 +102,7 @@ static status respond(struct tools *tools, struct batch *batch, struct message *
     struct response small = response_start(arena, NULL, id);
     response_warn(&small, OUTCOME_FAILED, "the response is too large to send; leave out the request's extra fields");
     response_finish(&small);
+    msg->verdict = json_get_str(small.json, "status");
     return batch_emit(batch, msg, TOPIC_EDGAR_RESPONSES, id, small.json, err);
 }
 

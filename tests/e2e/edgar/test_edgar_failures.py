@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import validate, values_on
+from harness import validate, values_on, wait_until
 from harness.edgar import CONTACT, KETTLE, Reply, page
+from harness.endpoints import metrics
 
 STAFF = "What is the headcount?"
 LISTING = f"/submissions/CIK{KETTLE:010}.json"
@@ -44,6 +45,19 @@ def test_bad_requests_get_a_response_that_names_the_fault(ask):
     ]
     for response, (_, warning) in zip(ask(*(request for request, _ in cases)), cases, strict=True):
         assert_ended(response, "failed", warning)
+
+
+@pytest.mark.usefixtures("edgar")
+def test_a_response_too_large_to_send_is_replaced_and_counted_as_failed(programs, kafka):
+    kafka.produce("edgar.requests", [NOTHING | {"request_id": "large", "padding": "x" * ((32 << 20) - 2000)}])
+    worker = programs.start("edgar-retriever")
+
+    (response,) = kafka.values("edgar.responses", 1)
+    validate("edgar.responses", response)
+    assert (response["request_id"], response["status"]) == ("large", "failed")
+    assert "too large to send" in response["metadata"]["warnings"][0]
+    counted = wait_until(lambda: [name for name in metrics(worker) if name.startswith("verdicts_total")], "a verdict")
+    assert counted == ["verdicts_total failed"]
 
 
 def test_only_what_is_not_json_is_a_dead_letter(programs):
