@@ -15,6 +15,7 @@ import redis
 pytest.register_assert_rewrite("harness")
 
 from harness import Fleet, Kafka, Programs  # noqa: E402
+from harness.edgar import Edgar, with_kettle_works  # noqa: E402
 from harness.site import Site  # noqa: E402
 
 
@@ -90,3 +91,12 @@ def new_site():
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+@pytest.fixture
+def edgar(programs):
+    """An EDGAR of the test's own on loopback, which the programs are pointed at."""
+    with Edgar() as edgar:
+        edgar.annual = with_kettle_works(edgar)
+        programs.env |= edgar.env()
+        yield edgar

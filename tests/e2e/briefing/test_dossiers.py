@@ -1,20 +1,9 @@
 """Dossiers: which signals get one, and what it holds."""
 
-import pytest
-
 from harness import validate, validate_record, values_on
 from harness.briefing import briefing, on, signal
-from harness.edgar import Edgar, with_kettle_works
 
 STRIKE = "Strike at supplier of heating elements halts Kettle Works (NYSE: KTL.B) production until 2023 ends"
-
-
-@pytest.fixture
-def edgar(programs):
-    with Edgar() as edgar:
-        with_kettle_works(edgar)
-        programs.env |= edgar.env()
-        yield edgar
 
 
 def asked(programs, lines, **env):

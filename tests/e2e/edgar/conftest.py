@@ -1,9 +1,8 @@
-"""Fixtures for edgar-retriever: an EDGAR of the test's own, and a way to ask it questions."""
+"""Fixtures for edgar-retriever: each kind of Redis, and a way to ask it questions."""
 
 import pytest
 
 from harness import validate, values_on
-from harness.edgar import Edgar, with_kettle_works
 from harness.redisearch import redisearch_server
 
 
@@ -19,14 +18,6 @@ def store(request, programs):
     if request.param == "redisearch":
         programs.env["REDIS_URL"] = request.getfixturevalue("redisearch_url")
     return request.param
-
-
-@pytest.fixture
-def edgar(programs):
-    with Edgar() as edgar:
-        edgar.annual = with_kettle_works(edgar)
-        programs.env |= edgar.env()
-        yield edgar
 
 
 @pytest.fixture
