@@ -20,3 +20,8 @@ void batch_reject(struct batch *batch, struct message *msg, const struct error *
     msg->rejection = str_copy(batch->arena, str_from(why->text));
     msg->output_count = 0;
 }
+
+void batch_emit_or_reject(struct batch *batch, struct message *msg, const char *topic, str key, cJSON *value) {
+    struct error why;
+    if (batch_emit(batch, msg, topic, key, value, &why) != ST_OK) batch_reject(batch, msg, &why);
+}

@@ -35,3 +35,6 @@ status batch_emit(struct batch *batch, struct message *msg, const char *topic, s
 
 /* Sends msg to the dead-letter topic in place of its outputs, those emitted later included. */
 void batch_reject(struct batch *batch, struct message *msg, const struct error *why);
+
+/* batch_emit for a handler that has nothing smaller to send. */
+void batch_emit_or_reject(struct batch *batch, struct message *msg, const char *topic, str key, cJSON *value);

@@ -122,10 +122,8 @@ static void emit(struct batch *batch, struct item *item) {
     /* Whether a copy was embedded depends on timing, and nothing reads its vector. */
     if (is_duplicate(decision) && item->embedded) json_remove(item->art.json, "embedding");
     item->msg->verdict = json_get_str(decision, "verdict");
-    struct error why;
-    if (batch_emit(batch, item->msg, is_duplicate(decision) ? TOPIC_NEWS_DUPLICATES : TOPIC_NEWS_FILTERED,
-                   json_get_str(decision, "story_id"), item->art.json, &why) != ST_OK)
-        batch_reject(batch, item->msg, &why);
+    batch_emit_or_reject(batch, item->msg, is_duplicate(decision) ? TOPIC_NEWS_DUPLICATES : TOPIC_NEWS_FILTERED,
+                         json_get_str(decision, "story_id"), item->art.json);
 }
 
 status dedup_handle(void *self, struct batch *batch, struct error *err) {

@@ -131,9 +131,7 @@ static void decide(struct store *store, struct arena *arena, struct lead *lead) 
 }
 
 static void emit(struct batch *batch, struct message *msg, const char *topic, const char *key_field, cJSON *value) {
-    struct error why;
-    if (batch_emit(batch, msg, topic, json_get_str(value, key_field), value, &why) != ST_OK)
-        batch_reject(batch, msg, &why);
+    batch_emit_or_reject(batch, msg, topic, json_get_str(value, key_field), value);
 }
 
 static void send_requests(struct batch *batch, const struct lead *lead) {

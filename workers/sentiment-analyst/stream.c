@@ -127,15 +127,10 @@ static status enter_all(struct store *store, struct batch *batch, struct work *w
     return store_commit(store, err);
 }
 
-static void emit(struct batch *batch, struct message *msg, const char *topic, str key, cJSON *value) {
-    struct error why;
-    if (batch_emit(batch, msg, topic, key, value, &why) != ST_OK) batch_reject(batch, msg, &why);
-}
-
 static void emit_rollup(struct batch *batch, const struct touched *touched) {
     if (touched->news.as_of_ms == TIME_UNKNOWN) return; /* Redelivered after its ledger was evicted. */
-    emit(batch, touched->last, TOPIC_SENTIMENT_TICKERS, touched->news.ticker,
-         ticker_news_rollup(batch->arena, &touched->news));
+    batch_emit_or_reject(batch, touched->last, TOPIC_SENTIMENT_TICKERS, touched->news.ticker,
+                         ticker_news_rollup(batch->arena, &touched->news));
 }
 
 status stream_handle(struct stream *stream, struct batch *batch, struct error *err) {
@@ -149,7 +144,7 @@ status stream_handle(struct stream *stream, struct batch *batch, struct error *e
 
     for (size_t i = 0; i < count; i++) {
         works[i].msg->verdict = json_get_str(json_get(works[i].record, "sentiment"), "label");
-        emit(batch, works[i].msg, TOPIC_SENTIMENT_ARTICLES, works[i].art.uid, works[i].record);
+        batch_emit_or_reject(batch, works[i].msg, TOPIC_SENTIMENT_ARTICLES, works[i].art.uid, works[i].record);
     }
     for (size_t i = 0; i < stream->tickers.count; i++) emit_rollup(batch, stream->tickers.entries[i].value);
     return ST_OK;

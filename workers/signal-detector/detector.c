@@ -130,12 +130,10 @@ static void emit(struct batch *batch, const struct item *item) {
     item->msg->verdict = json_get_bool(record, "is_signal") ? json_get_str(record, "fssf_type") : STR("routine");
     if (json_get_bool(record, "fallback")) item->msg->verdict = STR("fallback");
     unsigned topics = (unsigned)json_get_number(item->decision, "topics", 0);
-    struct error why;
-    status st = batch_emit(batch, item->msg, TOPIC_SIGNALS_CLASSIFIED, item->story_id, record, &why);
-    for (enum priority priority = 0; priority < PRIORITY_COUNT && st == ST_OK; priority++)
+    batch_emit_or_reject(batch, item->msg, TOPIC_SIGNALS_CLASSIFIED, item->story_id, record);
+    for (enum priority priority = 0; priority < PRIORITY_COUNT; priority++)
         if (topics & (1U << priority))
-            st = batch_emit(batch, item->msg, priority_topic(priority), item->story_id, record, &why);
-    if (st != ST_OK) batch_reject(batch, item->msg, &why);
+            batch_emit_or_reject(batch, item->msg, priority_topic(priority), item->story_id, record);
 }
 
 static void check_quality(struct quality *recent, struct arena *arena, const struct article *classified) {
