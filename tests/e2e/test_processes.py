@@ -11,12 +11,10 @@ from harness.processes import alive
 from harness.waiting import TIMEOUT_S
 
 
-def shell(fleet, commands, env=None):
+def shell(fleet, commands):
     """Starts Bash in a process group of its own, with the scripts' functions loaded."""
     loading = 'for part in common process ports; do source "$0/lib/$part.sh"; done'
-    return subprocess.Popen(
-        ["bash", "-c", f"{loading}\n{commands}", SCRIPTS], env=fleet.env | (env or {}), start_new_session=True
-    )
+    return subprocess.Popen(["bash", "-c", f"{loading}\n{commands}", SCRIPTS], env=fleet.env, start_new_session=True)
 
 
 def test_a_reader_never_finds_a_pid_or_a_port_half_written(own_fleet):
@@ -39,18 +37,17 @@ def test_a_process_that_ends_at_once_is_recorded_as_dead(own_fleet):
     assert "redis has died" in own_fleet("status", check=False).stderr
 
 
-def test_a_process_can_be_stopped_though_its_starter_was_interrupted_while_recording_it(own_fleet, tmp_path):
-    fault = tmp_path / "faults" / "mv"
-    fault.parent.mkdir()
-    fault.write_text('#!/bin/sh\nrm "$0"\nkill -s TERM 0\n')
-    fault.chmod(0o755)
-    # The fault waits until the process has left the group that the signal goes to.
+def test_a_process_can_be_stopped_though_its_starter_was_interrupted_while_recording_it(own_fleet):
+    # The first mv is ended by a signal to its whole group, once the process has left that group.
     commands = """
-        mv() { until [[ -s $(log_file redis) ]]; do sleep 0.01; done; env mv "$@"; }
+        mv() {
+            unset -f mv
+            until [[ -s $(log_file redis) ]]; do sleep 0.01; done
+            sh -c 'kill -s TERM 0'
+        }
         process_start redis sh -c 'echo detached; exec sleep 600'
     """
-    starter = shell(own_fleet, commands, {"PATH": f"{fault.parent}:{own_fleet.env['PATH']}"})
-    assert starter.wait(TIMEOUT_S) == 128 + signal.SIGINT
+    assert shell(own_fleet, commands).wait(TIMEOUT_S) == 128 + signal.SIGINT
 
     pid = own_fleet.pids()["redis"]
     assert alive(pid)
