@@ -48,6 +48,23 @@ static status add_topic(struct reader *reader, struct admin *admin, const char *
     return ST_OK;
 }
 
+static rd_kafka_resp_err_t look_up(rd_kafka_t *consumer, rd_kafka_topic_partition_list_t *list, int64_t time_ms) {
+    for (int i = 0; i < list->cnt; i++) list->elems[i].offset = time_ms;
+    return rd_kafka_offsets_for_times(consumer, list, KAFKA_REQUEST_MS);
+}
+
+/* For a partition with nothing since that time, Kafka says "the end", which would be found only when reading begins,
+ * past whatever came meanwhile. So the end is taken first. Unlike a lane's, it stops short of open transactions. */
+static rd_kafka_resp_err_t skip_to_time(struct reader *reader) {
+    rd_kafka_topic_partition_list_t *starts = reader->partitions, *ends = rd_kafka_topic_partition_list_copy(starts);
+    rd_kafka_resp_err_t code = look_up(reader->consumer, ends, RD_KAFKA_OFFSET_END);
+    if (!code) code = look_up(reader->consumer, starts, reader->options.since_ms);
+    for (int i = 0; i < starts->cnt; i++)
+        if (starts->elems[i].offset == RD_KAFKA_OFFSET_END) starts->elems[i].offset = ends->elems[i].offset;
+    rd_kafka_topic_partition_list_destroy(ends);
+    return code;
+}
+
 static status start(struct reader *reader, const char *const *topics, struct error *err) {
     struct admin *admin = NULL;
     status st = admin_open(&admin, err);
@@ -67,11 +84,7 @@ static status start(struct reader *reader, const char *const *topics, struct err
                                  NULL};
     TRY(kafka_client_new(RD_KAFKA_CONSUMER, NULL, defaults, fixed, &reader->consumer, err));
     rd_kafka_resp_err_t code = RD_KAFKA_RESP_ERR_NO_ERROR;
-    if (reader->options.since_ms > 0 && reader->partitions->cnt) {
-        for (int i = 0; i < reader->partitions->cnt; i++)
-            reader->partitions->elems[i].offset = reader->options.since_ms;
-        code = rd_kafka_offsets_for_times(reader->consumer, reader->partitions, KAFKA_REQUEST_MS);
-    }
+    if (reader->options.since_ms > 0 && reader->partitions->cnt) code = skip_to_time(reader);
     for (size_t i = 0; reader->options.in_order && i < reader->lane_count; i++) {
         const rd_kafka_topic_partition_t *partition = &reader->partitions->elems[i];
         reader->lanes[i].queue = rd_kafka_queue_get_partition(reader->consumer, partition->topic, partition->partition);

@@ -1,5 +1,6 @@
 """Nothing is lost or doubled, whatever dies. bench/delivery.py runs the same storm and audit for much longer."""
 
+import json
 import os
 import random
 import signal
@@ -80,6 +81,18 @@ def test_a_rollup_that_was_overtaken_is_followed_by_the_current_one(programs, ka
     assert [rollup.value["revision"] for rollup in rollups] == [1, 2] and rollups[1].value == overtaking
     assert rollups[0].headers["ce_id"] != rollups[1].headers["ce_id"]
     assert len(kafka.read("sentiment.articles")) == 1
+
+
+@pytest.mark.usefixtures("edgar")
+def test_ask_gets_a_response_that_came_just_before_it_began_to_read(programs, kafka, shim):
+    trap = shim.set_trap("foresail", "sought", "stop")
+    ask = programs.start("foresail", "ask", "NOSUCH", "Who?", "--json", env=shim.env("foresail"))
+    wait_until(lambda: not trap.exists(), "the command to stall")
+    programs.start("edgar-retriever")
+    [response] = kafka.values("edgar.responses", 1)
+
+    assert ask.stop(signal.SIGCONT) == 1
+    assert json.loads(ask.log.splitlines()[-1]) == response | {"sentiment": None}
 
 
 def test_a_record_that_keeps_killing_its_worker_is_dead_lettered_alone(programs, kafka, shim):

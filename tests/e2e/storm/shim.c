@@ -7,6 +7,8 @@
  *                     produced    the broker has the outputs, and not the offsets
  *                     offsets     it has both, uncommitted
  *                     committed   the commit went through, and the worker has not heard
+ *                   In a command that has sent a record:
+ *                     sought      it has asked where to read from, and has not begun
  * SHIM_POISON       the worker crashes when it is about to send this text to Redis
  * SHIM_UNPROTECTED  stored decisions are never found, and outputs are committed without waiting for their offsets */
 #include <dlfcn.h>
@@ -68,6 +70,11 @@ rd_kafka_error_t *rd_kafka_commit_transaction(rd_kafka_t *rk, int timeout_ms) {
     rd_kafka_error_t *failure = REAL(rd_kafka_commit_transaction)(rk, timeout_ms);
     pass("committed");
     return failure;
+}
+
+rd_kafka_resp_err_t rd_kafka_assign(rd_kafka_t *rk, const rd_kafka_topic_partition_list_t *partitions) {
+    pass("sought");
+    return REAL(rd_kafka_assign)(rk, partitions);
 }
 
 /* A decision's name starts with "d:". Reads are sent to a name that no one writes. */
